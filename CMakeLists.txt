@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(twinlight VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A rasterizer and path tracer for GPUs and CPUs")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+option(TWINLIGHT_TESTS "Build the tests" ON)
+option(TWINLIGHT_BENCH "Build the benchmark programs and their peers" OFF)
+option(TWINLIGHT_WERROR "Treat compiler warnings as errors" OFF)
+
+include(third_party/packages.cmake)
+include(cmake/cuda.cmake)
+include(cmake/backends.cmake)
+
+add_subdirectory(src)
+if(TWINLIGHT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TWINLIGHT_BENCH)
+  add_subdirectory(bench)
+endif()

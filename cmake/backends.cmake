@@ -1,0 +1,98 @@
+# Kernel sources are compiled once for each backend: `portable` for any CPU, `avx2`, and `cuda`.
+#
+# The copies define the same names, so each is linked into one object whose symbols are then made local, all
+# but its factory. That also keeps an inline function that was compiled for AVX2 from being shared with code
+# that must run without it.
+
+set(default_cpu_backends portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(default_cpu_backends avx2 portable)
+endif()
+set(TWINLIGHT_CPU_BACKENDS "${default_cpu_backends}" CACHE STRING "Instruction sets to build CPU kernels for")
+set(TWINLIGHT_BACKENDS ${TWINLIGHT_CPU_BACKENDS})
+if(TWINLIGHT_HAS_CUDA)
+  list(APPEND TWINLIGHT_BACKENDS cuda)
+endif()
+
+# What all of our code is compiled with. Without contraction, both devices round alike.
+add_library(twinlight_options INTERFACE)
+target_include_directories(twinlight_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(twinlight_options INTERFACE glm::glm)
+set(host_flags -Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off -fno-math-errno
+               -fno-trapping-math $<$<BOOL:${TWINLIGHT_WERROR}>:-Werror>)
+list(TRANSFORM host_flags PREPEND -Xcompiler= OUTPUT_VARIABLE nvcc_host_flags REGEX "^-")
+target_compile_options(twinlight_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_host_flags};--extended-lambda;--expt-relaxed-constexpr>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=20012;-lineinfo;--threads=2>")  # 20012: GLM's defaulted members
+foreach(backend IN LISTS TWINLIGHT_BACKENDS)
+  string(TOUPPER ${backend} name)
+  target_compile_definitions(twinlight_options INTERFACE TWINLIGHT_HAS_${name})
+endforeach()
+
+set(TWINLIGHT_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+set(TWINLIGHT_FLAGS_EXACT $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>)
+set(TWINLIGHT_FLAGS_FAST $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
+
+# Adds kernel sources to a target that is built for one backend.
+#   EXACT  gives the same bits on every backend; FAST may use approximate arithmetic.
+#   CPU and CUDA are exact, and only for that kind of backend.
+function(twinlight_target_kernels target backend)
+  cmake_parse_arguments(sources "" "" "EXACT;FAST;CPU;CUDA" ${ARGN})
+  if(backend STREQUAL cuda)
+    list(APPEND sources_EXACT ${sources_CUDA})
+  else()
+    list(APPEND sources_EXACT ${sources_CPU})
+  endif()
+  foreach(arithmetic EXACT FAST)
+    foreach(source IN LISTS sources_${arithmetic})
+      cmake_path(ABSOLUTE_PATH source)
+      set(flags ${TWINLIGHT_FLAGS_${arithmetic}})
+      if(backend STREQUAL cuda AND source MATCHES "\\.cpp$")
+        # CMake gives a file one language, so nvcc gets a .cu that includes it.
+        cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
+        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/cuda/${relative}.cu CONTENT "#include \"${source}\"\n")
+        set(source ${PROJECT_BINARY_DIR}/cuda/${relative}.cu)
+      elseif(arithmetic STREQUAL FAST AND NOT backend STREQUAL cuda)
+        set(flags -ffp-contract=fast)
+      endif()
+      target_sources(${target} PRIVATE ${source})
+      set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS "${flags}")
+    endforeach()
+  endforeach()
+endfunction()
+
+# Adds sources to the product's kernels, with the keywords above.
+function(twinlight_kernels)
+  foreach(backend IN LISTS TWINLIGHT_BACKENDS)
+    twinlight_target_kernels(twinlight_kernels_${backend} ${backend} ${ARGN})
+  endforeach()
+endfunction()
+
+# A program for each backend, NAME_BACKEND, that reaches behind the seal: tests and benchmarks of kernels.
+function(twinlight_kernel_program name)
+  cmake_parse_arguments(program "" "" "LIBRARIES" ${ARGN})
+  foreach(backend IN LISTS TWINLIGHT_BACKENDS)
+    add_executable(${name}_${backend})
+    twinlight_target_kernels(${name}_${backend} ${backend} ${program_UNPARSED_ARGUMENTS})
+    target_link_libraries(${name}_${backend} PRIVATE twinlight_kernels_${backend} ${program_LIBRARIES})
+  endforeach()
+endfunction()
+
+set(TWINLIGHT_SEALED_BACKENDS)
+foreach(backend IN LISTS TWINLIGHT_BACKENDS)
+  set(kernels twinlight_kernels_${backend})
+  add_library(${kernels} STATIC)
+  target_link_libraries(${kernels} PUBLIC twinlight_host)
+  target_compile_definitions(${kernels} PRIVATE TWINLIGHT_BACKEND_FACTORY=twinlight_backend_${backend})
+  # objcopy cannot make GNU's "unique" symbols local.
+  target_compile_options(${kernels} PUBLIC ${TWINLIGHT_FLAGS_${backend}} PRIVATE
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-gnu-unique>)
+
+  set(sealed ${PROJECT_BINARY_DIR}/backend_${backend}.o)
+  add_custom_command(OUTPUT ${sealed} DEPENDS ${kernels} COMMENT "Sealing the ${backend} backend"
+    COMMAND ${CMAKE_LINKER} -r --force-group-allocation --whole-archive $<TARGET_FILE:${kernels}> -o ${sealed}
+    COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=twinlight_backend_${backend} ${sealed})
+  list(APPEND TWINLIGHT_SEALED_BACKENDS ${sealed})
+endforeach()
+add_custom_target(twinlight_sealed_backends DEPENDS ${TWINLIGHT_SEALED_BACKENDS})

@@ -1,0 +1,87 @@
+// The CPU's memory and launches, on a pool of threads. cuda/executor.cuh has the same operations.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+
+#include "core/math.h"
+
+namespace twinlight {
+
+class Executor {
+ public:
+  static constexpr bool kIsGpu = false;
+  using Moment = std::chrono::steady_clock::time_point;
+
+  /// With 0 threads, it takes all that the process may use.
+  Executor(int index, int threads);
+  ~Executor();
+
+  /// Must precede other calls on a thread that may have used another device since.
+  void make_current() const {}
+  int processor_count() const;
+
+  /// Either side may be the host's. Host memory is done with when this returns.
+  void copy_bytes(void* to, const void* from, size_t bytes) const;
+  void fill_bytes(void* to, int value, size_t bytes) const;
+  /// Waits for all work so far.
+  void synchronize() const {}
+
+  /// step(i) for every i below count, in any order. On a GPU, kBlocksPerSm trades registers for warps.
+  template <int kBlocksPerSm = 1, class Step>
+  void for_each(u32 count, const Step& step) const {
+    for_each_range(count, kItemsPerTask, [&](u32 first, u32 end) {
+      const Step own = step;  // a local copy cannot alias what the step writes
+      for (u32 i = first; i < end; ++i) own(i);
+    });
+  }
+
+  /// step(x, y, layer) for every pixel, with neighbours running together.
+  template <int kBlocksPerSm = 1, class Step>
+  void for_each_pixel(int width, int height, int layers, const Step& step) const {
+    const int across = divide_up(width, kTaskWidth), down = divide_up(height, kTaskHeight);
+    for_each_range(u32(across) * down * layers, 1, [&](u32 first, u32 end) {
+      const Step own = step;
+      for (int task = int(first); task < int(end); ++task) {
+        const int left = task % across * kTaskWidth, top = task / across % down * kTaskHeight;
+        const int layer = task / across / down;
+        for (int y = top; y < min_of(top + kTaskHeight, height); ++y)
+          for (int x = left; x < min_of(left + kTaskWidth, width); ++x) own(x, y, layer);
+      }
+    });
+  }
+
+  /// step(i, scratch) for every i below count. On a GPU a whole warp runs each: see warp.h.
+  template <class Scratch, class Step>
+  void for_each_warp(u32 count, const Step& step) const {
+    for_each_range(count, 1, [&](u32 first, u32 end) {
+      const auto scratch = std::make_unique_for_overwrite<Scratch>();
+      for (u32 i = first; i < end; ++i) step(i, *scratch);
+    });
+  }
+
+  /// For CPU schedulers: work(first, end) over ranges that cover `count`, split no finer than `grain`.
+  void for_each_range(u32 count, u32 grain, const std::function<void(u32, u32)>& work) const;
+  /// For CPU schedulers: a number below processor_count() that no other running task has.
+  static int thread_index();
+
+  /// The time at which the work so far is done.
+  Moment now() const { return std::chrono::steady_clock::now(); }
+  static double milliseconds_between(Moment start, Moment stop) {
+    return std::chrono::duration<double, std::milli>(stop - start).count();
+  }
+
+ protected:
+  static void* allocate_bytes(size_t bytes);
+  static void release_bytes(void* memory) noexcept;
+
+ private:
+  static constexpr u32 kItemsPerTask = 256;
+  static constexpr int kTaskWidth = 32, kTaskHeight = 16;
+
+  struct Threads;
+  std::unique_ptr<Threads> threads_;
+};
+
+}  // namespace twinlight

@@ -1,0 +1,50 @@
+#include "compute/cuda/executor.cuh"
+
+namespace twinlight {
+
+Executor::Executor(int index, int /*threads*/) : index_(index) {
+  make_current();
+  check(cudaDeviceGetAttribute(&processor_count_, cudaDevAttrMultiProcessorCount, index));
+  stream_ = make_stream();
+
+  cudaMemPoolProps properties = {};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  properties.location.id = index;
+  cudaMemPool_t pool = nullptr;
+  check(cudaMemPoolCreate(&pool, &properties));
+  pool_.reset(pool);
+  // The pool keeps what is freed, so a second frame or build never calls into the driver's allocator.
+  u64 keep_all = ~u64(0);
+  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_all));
+}
+
+void* Executor::allocate_bytes(size_t bytes) const {
+  void* memory = nullptr;
+  check(cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), stream()));
+  return memory;
+}
+
+// CUDA finishes with pageable host memory before it returns, whichever way the copy goes.
+void Executor::copy_bytes(void* to, const void* from, size_t bytes) const {
+  if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
+}
+
+void Executor::fill_bytes(void* to, int value, size_t bytes) const {
+  if (bytes > 0) check(cudaMemsetAsync(to, value, bytes, stream()));
+}
+
+Executor::Moment Executor::now() const {
+  Event event = make_event();
+  check(cudaEventRecord(event.get(), stream()));
+  return event;
+}
+
+double Executor::milliseconds_between(const Moment& start, const Moment& stop) {
+  float milliseconds = 0;
+  check(cudaEventSynchronize(stop.get()));
+  check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()));
+  return milliseconds;
+}
+
+}  // namespace twinlight

@@ -1,0 +1,24 @@
+// Linear Rec.709 colour and its sRGB encoding (IEC 61966-2-1).
+#pragma once
+
+#include "core/math.h"
+
+namespace twinlight {
+
+TL_INLINE float luminance(Vec3 color) { return dot(color, Vec3(0.2126f, 0.7152f, 0.0722f)); }
+
+TL_INLINE float srgb_to_linear(float encoded) {
+  return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
+}
+
+TL_INLINE float linear_to_srgb(float linear) {
+  return linear <= 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
+}
+
+/// From [0, 1] to the nearest of 0 to 255. NaN gives 0.
+TL_INLINE u32 to_byte(float x) { return u32(round_to_int(saturate(x) * 255)); }
+
+/// Red in the lowest byte, which is the first in memory.
+TL_INLINE u32 pack_rgba8(u32 r, u32 g, u32 b, u32 a) { return r | g << 8 | b << 16 | a << 24; }
+
+}  // namespace twinlight

@@ -1,0 +1,56 @@
+// All that a device needs to know about a frame, beside the scene and the cameras. Nothing is left to a
+// default.
+#pragma once
+
+#include <functional>
+
+#include "core/math.h"
+#include "post/passes.h"
+
+namespace twinlight {
+
+inline constexpr int kMaxImageSide = 16384;
+
+enum class Mode : u8 { raster, path };
+enum class ToneMap : u8 { neutral, agx, aces, filmic, none };
+enum class BackgroundKind : u8 { transparent, environment, color };
+
+struct Background {
+  BackgroundKind kind = BackgroundKind::transparent;
+  Vec3 color = {0, 0, 0};  // linear
+};
+
+/// Bounds on working memory. They change how work is split, and tests shrink them to reach those paths.
+struct WorkLimits {
+  u32 samples_in_flight = 1 << 26;  // of the rasterizer: keys in the visibility buffer
+  u32 queued_triangles = 1 << 21;   // of the rasterizer: between its two stages
+  u32 paths_in_flight = 1 << 23;
+};
+
+struct FrameRequest {
+  Mode mode = Mode::raster;
+  int width = 1280, height = 720;
+  PassSet passes = {Pass::display};
+  u32 samples = 1;  // per pixel; a single one lies at the centre
+  bool two_sided = false;
+  Background background;
+  ToneMap tone_map = ToneMap::neutral;
+  float exposure_stops = 0;
+
+  // For the path tracer.
+  u32 bounces = 8;
+  u32 seed = 0;
+  double time_limit_seconds = kInfinity;
+
+  // For the rasterizer. Sizes are in pixels.
+  bool shadows = true;
+  float point_size = 2, line_width = 1;
+  float wireframe_width = 0;  // 0 draws none
+
+  WorkLimits limits;
+};
+
+/// Hears what share of a frame is done, from 0 to 1. May be empty.
+using Progress = std::function<void(double)>;
+
+}  // namespace twinlight

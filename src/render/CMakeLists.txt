@@ -1,0 +1,1 @@
+target_sources(twinlight_render PRIVATE renderer.cpp)

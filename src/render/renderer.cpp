@@ -1,0 +1,50 @@
+#include "render/renderer.h"
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "render/backend.h"
+
+namespace twinlight {
+namespace {
+
+Backend* make_backend(const DeviceInfo& device, int threads) {
+  if (!device.problem.empty())
+    throw DeviceError(fmt::format("cannot use {}: {}", device.id(), device.problem));
+#ifdef TWINLIGHT_HAS_CUDA
+  if (device.kind == DeviceKind::cuda) return twinlight_backend_cuda(device.index, threads);
+#endif
+#ifdef TWINLIGHT_HAS_AVX2
+  if (device.architecture == "avx2") return twinlight_backend_avx2(device.index, threads);
+#endif
+#ifdef TWINLIGHT_HAS_PORTABLE
+  if (device.architecture == "portable") return twinlight_backend_portable(device.index, threads);
+#endif
+  throw DeviceError(fmt::format("this build has no kernels for {} ({})", device.id(), device.architecture));
+}
+
+}  // namespace
+
+Renderer::Renderer(DeviceInfo device, int threads)
+    : device_(std::move(device)), backend_(make_backend(device_, threads)) {}
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+Renderer::~Renderer() = default;
+
+void Renderer::load(std::shared_ptr<const Scene> scene) { backend_->load(std::move(scene)); }
+
+void Renderer::time_stages(bool enabled) { backend_->time_stages(enabled); }
+
+FrameStatistics Renderer::render(std::span<const Camera> cameras, const FrameRequest& request,
+                                 const Progress& progress) {
+  if (min_of(request.width, request.height) < 1 || max_of(request.width, request.height) > kMaxImageSide)
+    throw UsageError(fmt::format("the size {0}x{1} is not between 1x1 and {2}x{2}", request.width,
+                                 request.height, kMaxImageSide));
+  if (request.samples == 0) throw UsageError("a pixel needs at least one sample");
+  if (cameras.empty()) throw UsageError("a frame needs at least one camera");
+  return backend_->render(cameras, request, progress);
+}
+
+Pixels Renderer::download(Pass pass, size_t view) { return backend_->download(pass, view); }
+
+}  // namespace twinlight

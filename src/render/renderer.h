@@ -1,0 +1,46 @@
+// The library's public face: one scene on one device.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "compute/device_info.h"
+#include "post/frame_request.h"
+#include "render/statistics.h"
+#include "scene/scene.h"
+
+namespace twinlight {
+
+class Backend;
+
+/// Use it from one thread at a time. Any call may throw DeviceError.
+class Renderer {
+ public:
+  /// Starts the device, which takes a GPU a few hundred milliseconds. With 0 threads, a CPU uses all it has.
+  explicit Renderer(DeviceInfo device, int threads = 0);
+  Renderer(Renderer&&) noexcept;
+  Renderer& operator=(Renderer&&) noexcept;
+  ~Renderer();
+
+  const DeviceInfo& device() const { return device_; }
+
+  /// Replaces the scene, which must be valid and must not change while it is loaded. Returns when it is on
+  /// the device.
+  void load(std::shared_ptr<const Scene> scene);
+
+  /// Makes render() report the time of each stage.
+  void time_stages(bool enabled);
+
+  /// Renders a view for each camera, and returns when all are finished in the device's memory.
+  FrameStatistics render(std::span<const Camera> cameras, const FrameRequest& request,
+                         const Progress& progress = {});
+
+  /// One pass of one view of the last frame, in host memory. Valid until the next render().
+  Pixels download(Pass pass, size_t view = 0);
+
+ private:
+  DeviceInfo device_;
+  std::unique_ptr<Backend> backend_;
+};
+
+}  // namespace twinlight

@@ -1,0 +1,22 @@
+// What a frame cost.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/portable.h"
+
+namespace twinlight {
+
+struct FrameStatistics {
+  /// Of clusters, trees and light tables, which the first frame that needs them builds. Not among the stages.
+  double build_ms = 0;
+  /// By the device's clock. Empty unless stages are being timed.
+  std::vector<std::pair<std::string, double>> stages_ms;
+  u64 rays = 0;
+  u32 samples = 0;        // per pixel: fewer than asked for if the time limit struck
+  size_t peak_bytes = 0;  // of device memory, since the renderer was made
+};
+
+}  // namespace twinlight

@@ -1,0 +1,1 @@
+target_sources(twinlight_host PRIVATE camera.cpp environment.cpp inspect.cpp)

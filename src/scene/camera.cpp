@@ -1,0 +1,27 @@
+#include "scene/camera.h"
+
+#include "core/error.h"
+
+namespace twinlight {
+
+DMat4 look_at(DVec3 eye, DVec3 target, DVec3 up) {
+  if (eye == target) throw UsageError("the eye and the target are the same point");
+  if (up == DVec3(0)) throw UsageError("the up vector is zero");
+  const DVec3 back = glm::normalize(eye - target);
+  DVec3 right = glm::cross(glm::normalize(up), back);
+  // Straight down shows +X to the right, as it would after tilting down from a view along -Z.
+  if (glm::length(right) < 1e-12) right = std::abs(back.x) < 0.9 ? DVec3(1, 0, 0) : DVec3(0, 0, -1);
+  right = glm::normalize(right - back * glm::dot(right, back));
+  return {DVec4(right, 0), DVec4(glm::cross(back, right), 0), DVec4(back, 0), DVec4(eye, 1)};
+}
+
+Intrinsics intrinsics_of(const Projection& projection, int width, int height) {
+  if (const auto* given = std::get_if<Intrinsics>(&projection)) return *given;
+  const auto* perspective = std::get_if<Perspective>(&projection);
+  const double focal =
+      height / (perspective ? 2 * std::tan(perspective->fov_y_degrees * kRadiansPerDegree / 2)
+                            : std::get<Orthographic>(projection).height);
+  return {focal, focal, (width - 1) / 2.0, (height - 1) / 2.0};
+}
+
+}  // namespace twinlight

@@ -1,0 +1,28 @@
+// Facts about a valid scene.
+#pragma once
+
+#include "scene/scene.h"
+
+namespace twinlight {
+
+struct Bounds {
+  DVec3 low = DVec3(INFINITY), high = DVec3(-INFINITY);
+
+  bool is_empty() const { return low.x > high.x; }
+  DVec3 center() const { return (low + high) / 2.0; }
+  void add(DVec3 point) { low = glm::min(low, point), high = glm::max(high, point); }
+};
+
+/// Of the vertices that elements use, in the mesh's own space.
+std::vector<Box> mesh_boxes(const Scene& scene);
+
+/// Of the vertices that elements use, in world space. Tight, also for turned objects.
+Bounds world_bounds(const Scene& scene);
+
+/// With instances counted.
+u64 count_elements(const Scene& scene, Topology topology);
+
+/// Whether any placed triangle glows.
+bool has_emitters(const Scene& scene);
+
+}  // namespace twinlight

@@ -1,0 +1,89 @@
+// What there is to render, on the host. It knows no file format and no device. Space is glTF's: right-handed,
+// with +Y up.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/geometry.h"
+#include "scene/camera.h"
+#include "scene/environment.h"
+#include "scene/material.h"
+
+namespace twinlight {
+
+/// The value is the number of corners of one element.
+enum class Topology : u8 { points = 1, lines = 2, triangles = 3 };
+
+/// Elements of one kind, with one material. Each `first_` is a place in the scene's array of that name, or
+/// kNone where the primitive lacks the attribute. Indices count from those places, which primitives may
+/// share.
+struct Primitive {
+  Topology topology = Topology::triangles;
+  u32 material = 0;
+  u32 first_index = 0, element_count = 0;
+  u32 first_position = 0, vertex_count = 0;
+  u32 first_normal = kNone;   // without normals, triangles are flat and points and lines are unlit
+  u32 first_tangent = kNone;  // without tangents, a normal map follows each triangle's own UV directions
+  u32 first_color = kNone;
+  u32 first_uv[2] = {kNone, kNone};
+};
+
+struct Mesh {
+  std::vector<Primitive> primitives;
+};
+
+/// One placed mesh. The id pass numbers objects from 1.
+struct Object {
+  std::string name;
+  u32 mesh = 0;
+  DMat4 to_world = DMat4(1);  // affine; it may shear, mirror or flatten
+};
+
+/// RGBA with a byte a channel, red lowest, and straight alpha. The first row is at v = 0.
+struct Image {
+  int width = 0, height = 0;
+  std::vector<u32> texels;
+};
+
+enum class Wrap : u8 { repeat, clamp, mirror };
+
+struct Texture {
+  u32 image = 0;
+  Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+  bool nearest = false;  // magnified texels are sharp squares
+};
+
+enum class LightKind : u8 { sun, point, spot };
+
+/// A light of KHR_lights_punctual. Lights with an area are emissive meshes.
+struct Light {
+  std::string name;
+  LightKind kind = LightKind::point;
+  Vec3 intensity = {1, 1, 1};  // pi makes white paper read 1, head-on and at distance 1
+  DVec3 position = {0, 0, 0};
+  Vec3 direction = {0, 0, -1};  // of travel; unit length
+  float range = kInfinity;
+  float inner_angle = 0, outer_angle = kPi / 4;  // of a spot, in radians from its axis
+};
+
+struct Scene {
+  std::vector<Vec3> positions, normals;
+  std::vector<Vec4> tangents;  // w is the sign of the bitangent
+  std::vector<Vec4> colors;    // linear
+  std::vector<Vec2> uvs;
+  std::vector<u32> indices;
+
+  std::vector<Mesh> meshes;
+  std::vector<Object> objects;
+  std::vector<Material> materials;  // the material pass numbers them from 1
+  std::vector<std::string> material_names;
+  std::vector<Texture> textures;
+  std::vector<Image> images;
+  std::vector<Light> lights;
+  std::vector<Camera> cameras;
+  std::optional<Environment> environment;
+};
+
+}  // namespace twinlight
