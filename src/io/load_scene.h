@@ -1,0 +1,18 @@
+// From a model or a scene file to a valid Scene.
+#pragma once
+
+#include <filesystem>
+
+#include "core/error.h"
+#include "scene/scene.h"
+
+namespace twinlight {
+
+/// Reads a .toml, .gltf or .glb file, chosen by its ending in any letter case. The result has passed
+/// validate(). Throws FileError. `warn` is called on the calling thread.
+Scene load_scene(const std::filesystem::path& path, const Warn& warn);
+
+/// Whether the path names a scene file (.toml), as opposed to a bare model.
+bool is_scene_file(const std::filesystem::path& path);
+
+}  // namespace twinlight

@@ -1,0 +1,54 @@
+// Files that appear together and whole, or not at all.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <list>
+#include <span>
+#include <string_view>
+
+#include "core/portable.h"
+
+namespace twinlight {
+
+/// A file being written under a temporary name. Every failure is a FileError that names its final path.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  const std::filesystem::path& path() const { return path_; }
+  void write(std::span<const u8> bytes);
+  void write(std::string_view text);
+  u64 position() const;
+  void seek(u64 position);
+
+ private:
+  friend class OutputSet;
+  void close();
+  void put_in_place();
+  void take_back() noexcept;
+  [[noreturn]] void fail(int error) const;
+
+  std::filesystem::path path_, temporary_;
+  std::FILE* stream_ = nullptr;
+  bool replaced_another_ = false;
+};
+
+/// Without commit(), the files are removed and whatever stood at their paths is left as it was.
+class OutputSet {
+ public:
+  /// Creates the folders that lead to it. Throws UsageError if the set has this path already.
+  OutputFile& add(const std::filesystem::path& path);
+  void add_text(const std::filesystem::path& path, std::string_view text) { add(path).write(text); }
+
+  /// Gives the files their names, in the order they were added.
+  void commit();
+
+ private:
+  std::list<OutputFile> files_;
+};
+
+}  // namespace twinlight

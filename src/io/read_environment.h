@@ -1,0 +1,14 @@
+// Equirectangular maps of light.
+#pragma once
+
+#include <filesystem>
+
+#include "scene/environment.h"
+
+namespace twinlight {
+
+/// Reads an .hdr or .exr file. Negative and NaN values become 0, and infinity a large finite value. Throws
+/// FileError.
+Environment read_environment(const std::filesystem::path& path);
+
+}  // namespace twinlight
