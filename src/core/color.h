@@ -18,6 +18,15 @@ TL_INLINE float linear_to_srgb(float linear) {
 /// From [0, 1] to the nearest of 0 to 255. NaN gives 0.
 TL_INLINE u32 to_byte(float x) { return u32(round_to_int(saturate(x) * 255)); }
 
+/// to_byte(linear_to_srgb(x)) without the power, which is slow on a CPU. In the fourth root of x the curve is
+/// nearly a parabola, and this least-squares fit is within 0.02 of a step.
+TL_INLINE u32 to_srgb_byte(float linear) {
+  const float t = sqrtf(sqrtf(saturate(linear)));
+  const float curve =
+      fused(fused(fused(fused(0.0788583f, t, -0.3293805f), t, 1.1173570f), t, 0.1980361f), t, -0.0648430f);
+  return to_byte(linear <= 0.0031308f ? 12.92f * linear : curve);
+}
+
 /// Red in the lowest byte, which is the first in memory.
 TL_INLINE u32 pack_rgba8(u32 r, u32 g, u32 b, u32 a) { return r | g << 8 | b << 16 | a << 24; }
 

@@ -66,6 +66,12 @@ TL_INLINE T lerp(T a, T b, float t) {
   return a + (b - a) * t;
 }
 
+/// GLM's vectors are aligned like one float, so a GPU would load them a float at a time.
+template <class T>
+struct alignas(sizeof(T)) Aligned {
+  T value;
+};
+
 /// An orthonormal basis whose third axis is given.
 struct Basis {
   Vec3 x, y, z;

@@ -24,14 +24,8 @@ Total over_corners(const Scene& scene, const Mesh& mesh, Total empty, Add add, M
 }
 
 Bounds merged(Bounds a, const Bounds& b) {
-  if (!b.is_empty()) a.add(b.low), a.add(b.high);
+  a.add(b);
   return a;
-}
-
-Bounds around_corners(const Box& box, const DMat4& to_world) {
-  Bounds bounds;
-  for (int i = 0; i < 8; ++i) bounds.add(to_world * DVec4(box.corner(i), 1));
-  return bounds;
 }
 
 bool keeps_axes(const DMat4& m) {
@@ -41,6 +35,12 @@ bool keeps_axes(const DMat4& m) {
 }
 
 }  // namespace
+
+Bounds around_corners(const Box& box, const DMat4& to_world) {
+  Bounds bounds;
+  for (int i = 0; i < 8 && !box.is_empty(); ++i) bounds.add(to_world * DVec4(box.corner(i), 1));
+  return bounds;
+}
 
 std::vector<Box> mesh_boxes(const Scene& scene) {
   std::vector<Box> boxes(scene.meshes.size());
@@ -56,7 +56,6 @@ Bounds world_bounds(const Scene& scene) {
   const std::vector<Box> boxes = mesh_boxes(scene);
   Bounds bounds;
   for (const Object& object : scene.objects) {
-    if (boxes[object.mesh].is_empty()) continue;
     const Bounds loose = merged(bounds, around_corners(boxes[object.mesh], object.to_world));
     // Only a turned object that may reach beyond the others needs its vertices looked at.
     if (keeps_axes(object.to_world) || (loose.low == bounds.low && loose.high == bounds.high)) {

@@ -1,0 +1,1 @@
+twinlight_kernels(EXACT frame_buffers.cpp)

@@ -1,0 +1,64 @@
+// One backend's whole way from a scene to pictures.
+#include "core/error.h"
+#include "core/stopwatch.h"
+#include "post/frame_buffers.h"
+#include "render/backend.h"
+#include "shading/device_scene.h"
+#include "shading/view.h"
+
+namespace twinlight {
+namespace {
+
+class Pipeline final : public Backend {
+ public:
+  Pipeline(int index, int threads) : device_(index, threads), frame_(device_) {}
+
+  void load(std::shared_ptr<const Scene> scene) override {
+    device_.make_current();
+    loaded_.reset();
+    loaded_.emplace(device_, std::move(scene));
+    device_.synchronize();
+  }
+
+  void time_stages(bool enabled) override { device_.time_stages(enabled); }
+
+  FrameStatistics render(std::span<const Camera> cameras, const FrameRequest& request,
+                         const Progress& progress) override {
+    if (!loaded_) throw UsageError("no scene is loaded");
+    device_.make_current();
+    std::vector<View> views;
+    for (const Camera& camera : cameras)
+      views.push_back(View::of(camera, loaded_->scene.origin(), request.width, request.height));
+    const Film film = frame_.prepare(request, views.size());
+
+    FrameStatistics statistics;
+    (void)film, (void)progress;
+    statistics.stages_ms = device_.end_stages();
+    device_.synchronize();
+    statistics.peak_bytes = device_.peak_bytes();
+    return statistics;
+  }
+
+  Pixels download(Pass pass, size_t view) override {
+    device_.make_current();
+    return frame_.download(pass, view);
+  }
+
+ private:
+  // A scene, with what each mode has built for it.
+  struct Loaded {
+    Loaded(Device& device, std::shared_ptr<const Scene> source) : scene(device, std::move(source)) {}
+
+    DeviceScene scene;
+  };
+
+  Device device_;
+  FrameBuffers frame_;
+  std::optional<Loaded> loaded_;
+};
+
+}  // namespace
+
+extern "C" Backend* TWINLIGHT_BACKEND_FACTORY(int index, int threads) { return new Pipeline(index, threads); }
+
+}  // namespace twinlight

@@ -1,0 +1,1 @@
+twinlight_kernels(EXACT device_scene.cpp textures.cpp albedo_table.cpp)

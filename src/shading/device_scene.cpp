@@ -1,0 +1,172 @@
+#include "shading/device_scene.h"
+
+#include "scene/inspect.h"
+
+namespace twinlight {
+namespace {
+
+// A scene is moved to the origin when it lies this many times its own size away.
+constexpr double kFarAway = 16;
+constexpr u32 kMostGuideEntries = 1 << 16;
+
+struct IndexRange {
+  u32 first_element, first_index, first_position, corners;
+};
+
+struct ResolveIndices {
+  const IndexRange* ranges;
+  u32 range_count;
+  const u32* indices;
+  Corners* elements;
+
+  TL_INLINE void operator()(u32 element) const {
+    const u32 primitive =
+        find_interval(0, range_count, element, [&](u32 i) { return ranges[i].first_element; });
+    const IndexRange range = ranges[primitive];
+    const u32* own = indices + range.first_index + size_t(element - range.first_element) * range.corners;
+    const auto vertex = [&](u32 corner) {
+      return range.first_position + own[min_of(corner, range.corners - 1)];
+    };
+    elements[element] = {{vertex(0), vertex(1), vertex(2)}, primitive};
+  }
+};
+
+PrimitiveLayout layout_of(const Primitive& p) {
+  const auto offset = [&](u32 first) { return first - p.first_position; };  // wraps, and wraps back
+  return {p.material,
+          p.topology,
+          p.first_normal != kNone,
+          p.first_tangent != kNone,
+          p.first_color != kNone,
+          offset(p.first_normal),
+          offset(p.first_tangent),
+          offset(p.first_color),
+          {offset(p.first_uv[0]), offset(p.first_uv[1])},
+          {p.first_uv[0] != kNone, p.first_uv[1] != kNone}};
+}
+
+// Gershgorin's bound on the largest eigenvalue of M^T M. It is exact unless the map shears.
+double largest_stretch(const DMat3& m) {
+  double most = 0;
+  for (int i = 0; i < 3; ++i) {
+    double sum = 0;
+    for (int j = 0; j < 3; ++j) sum += std::abs(glm::dot(m[i], m[j]));
+    most = max_of(most, sum);
+  }
+  return std::sqrt(most);
+}
+
+PlacedObject place(DMat4 to_world, DVec3 origin) {
+  to_world[3] -= DVec4(origin, 0);
+  const DMat3 m(to_world);
+  const DMat3 adjugate_rows(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
+  const double determinant = glm::dot(m[0], adjugate_rows[0]), size = largest_stretch(adjugate_rows);
+  const double scale = size > 0 ? std::copysign(1 / size, determinant < 0 ? -1 : 1) : 0;
+  return {Affine::from(to_world),
+          {Vec3(adjugate_rows[0] * scale), Vec3(adjugate_rows[1] * scale), Vec3(adjugate_rows[2] * scale)},
+          float(determinant * scale),
+          float(largest_stretch(m)),
+          determinant < 0};
+}
+
+template <class T>
+const Aligned<T>* aligned(const T* array) {
+  return reinterpret_cast<const Aligned<T>*>(array);
+}
+
+}  // namespace
+
+DeviceScene::DeviceScene(Device& device, std::shared_ptr<const Scene> scene)
+    : source_(std::move(scene)),
+      materials_(source_->materials),
+      textures_(device, *source_, materials_),
+      arrays_(device) {
+  upload_meshes(device);
+  place_objects();
+  upload_lights();
+  view_.materials = arrays_.copy_of(materials_);
+  view_.textures = textures_.view();
+  auto* albedos = arrays_.array<Aligned<Vec2>>(size_t(AlbedoTable::kSide) * AlbedoTable::kSide);
+  fill_albedo_table(device, albedos);
+  view_.albedo_table = {albedos};
+}
+
+void DeviceScene::upload_meshes(Device& device) {
+  const Scene& scene = *source_;
+  std::vector<PrimitiveLayout> layouts;
+  std::vector<IndexRange> ranges;
+  u32 element_count = 0;
+  for (const Mesh& mesh : scene.meshes) {
+    MeshRange& own = meshes_.emplace_back(MeshRange{u32(layouts.size()), element_count, 0});
+    for (const Primitive& primitive : mesh.primitives) {
+      layouts.push_back(layout_of(primitive));
+      ranges.push_back(
+          {element_count, primitive.first_index, primitive.first_position, u32(primitive.topology)});
+      element_count += primitive.element_count;
+    }
+    own.element_count = element_count - own.first_element;
+  }
+
+  view_.primitives = arrays_.copy_of(layouts);
+  view_.positions = arrays_.copy_of(scene.positions);
+  view_.normals = arrays_.copy_of(scene.normals);
+  view_.tangents = aligned(arrays_.copy_of(scene.tangents));
+  view_.colors = aligned(arrays_.copy_of(scene.colors));
+  view_.uvs = aligned(arrays_.copy_of(scene.uvs));
+  auto* elements = arrays_.array<Corners>(element_count);
+  view_.elements = elements;
+  Workspace work(device);
+  device.for_each(element_count, ResolveIndices{work.copy_of(ranges), u32(ranges.size()),
+                                                work.copy_of(scene.indices), elements});
+}
+
+void DeviceScene::place_objects() {
+  const Scene& scene = *source_;
+  const std::vector<Box> boxes = mesh_boxes(scene);
+  std::vector<Bounds> placed;
+  Bounds all;
+  for (const Object& object : scene.objects)
+    all.add(placed.emplace_back(around_corners(boxes[object.mesh], object.to_world)));
+  if (!all.is_empty() && glm::length(all.center()) > kFarAway * glm::length(all.high - all.low))
+    origin_ = Vec3(all.center());  // a float holds it exactly
+  const auto on_device = [&](const Bounds& bounds) {
+    return Box{bounds.low - origin_, bounds.high - origin_};
+  };
+  if (!all.is_empty()) bounds_ = on_device(all);
+
+  std::vector<u32> first_ids;
+  for (size_t i = 0; i < scene.objects.size(); ++i) {
+    const MeshRange& mesh = meshes_[scene.objects[i].mesh];
+    PlacedObject& object = objects_.emplace_back(place(scene.objects[i].to_world, origin_));
+    object.first_id = first_ids.emplace_back(id_count_);
+    object.first_element = mesh.first_element;
+    object_boxes_.push_back(on_device(placed[i]));
+    id_count_ += mesh.element_count;
+  }
+
+  // With several entries for each object, most ids need no search.
+  const u64 wanted_entries = clamp_to<u64>(u64(64) * objects_.size(), 2, kMostGuideEntries);
+  while (id_count_ >> view_.guide_shift > wanted_entries) ++view_.guide_shift;
+  std::vector<u32> guide((id_count_ >> view_.guide_shift) + 2);
+  for (u32 entry = 0, object = 0; entry < guide.size(); guide[entry++] = object)
+    while (object + 1 < first_ids.size() && first_ids[object + 1] <= u64(entry) << view_.guide_shift)
+      ++object;
+
+  view_.objects = arrays_.copy_of(objects_);
+  view_.first_ids = arrays_.copy_of(first_ids);
+  view_.object_guide = arrays_.copy_of(guide);
+  view_.origin = origin_;
+}
+
+void DeviceScene::upload_lights() {
+  std::vector<PunctualLight> lights;
+  for (const Light& light : source_->lights) lights.push_back(PunctualLight::of(light, origin_));
+  view_.lights = arrays_.copy_of(lights);
+  view_.light_count = u32(lights.size());
+
+  const Environment black;
+  const Environment& environment = source_->environment ? *source_->environment : black;
+  view_.environment = {arrays_.copy_of(environment.radiance), environment.width, environment.height};
+}
+
+}  // namespace twinlight

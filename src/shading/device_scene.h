@@ -1,0 +1,55 @@
+// A scene in one device's memory, and what the host knows about it. Structures that only one mode needs are
+// that mode's to build.
+#pragma once
+
+#include <memory>
+
+#include "compute/buffer.h"
+#include "shading/scene_view.h"
+#include "shading/textures.h"
+
+namespace twinlight {
+
+/// Where a mesh's primitives and elements lie in the arrays of SceneView.
+struct MeshRange {
+  u32 first_primitive, first_element, element_count;
+};
+
+class DeviceScene {
+ public:
+  DeviceScene(Device& device, std::shared_ptr<const Scene> scene);
+
+  const Scene& source() const { return *source_; }
+  const SceneView& view() const { return view_; }
+  const Textures& textures() const { return textures_; }
+
+  /// The place in the file's coordinates that is zero on the device. It is moved only for a scene so far away
+  /// that floats would lose its detail.
+  DVec3 origin() const { return origin_; }
+  /// On the device. It may be loose, and is a point at zero for an empty scene.
+  Box bounds() const { return bounds_; }
+  const std::vector<Box>& object_boxes() const { return object_boxes_; }
+  const std::vector<PlacedObject>& objects() const { return objects_; }
+  const std::vector<MeshRange>& meshes() const { return meshes_; }
+  /// Every id of a Hit is below this.
+  u32 id_count() const { return id_count_; }
+
+ private:
+  void upload_meshes(Device& device);
+  void place_objects();
+  void upload_lights();
+
+  std::shared_ptr<const Scene> source_;
+  std::vector<Material> materials_;
+  Textures textures_;
+  Workspace arrays_;
+  SceneView view_ = {};
+  DVec3 origin_ = {0, 0, 0};
+  Box bounds_ = {};
+  std::vector<Box> object_boxes_;
+  std::vector<PlacedObject> objects_;
+  std::vector<MeshRange> meshes_;
+  u32 id_count_ = 0;
+};
+
+}  // namespace twinlight

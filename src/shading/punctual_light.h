@@ -1,0 +1,50 @@
+// Suns, point lights and spots, as KHR_lights_punctual defines them.
+#pragma once
+
+#include "scene/scene.h"
+
+namespace twinlight {
+
+/// What a light sends to a point.
+struct Arrival {
+  Vec3 direction;   // towards the light, of unit length
+  float distance;   // infinite for a sun
+  Vec3 irradiance;  // on a surface that faces the light
+};
+
+struct alignas(16) PunctualLight {
+  Vec3 position;
+  float inverse_range_squared;
+  Vec3 direction;
+  float cone_scale;  // the cone's fade is the square of cosine * scale + offset, held within 0 to 1
+  Vec3 intensity;
+  float cone_offset;
+  LightKind kind;
+
+  static PunctualLight of(const Light& light, DVec3 origin) {
+    const bool is_spot = light.kind == LightKind::spot;
+    const float outer = std::cos(light.outer_angle);
+    const float scale = is_spot ? 1 / max_of(std::cos(light.inner_angle) - outer, 1e-3f) : 0;
+    return {Vec3(light.position - origin),
+            1 / square(light.range),
+            light.direction,
+            scale,
+            light.intensity,
+            is_spot ? -outer * scale : 1,
+            light.kind};
+  }
+
+  TL_INLINE Arrival arrival_at(Vec3 point) const {
+    if (kind == LightKind::sun) return {-direction, kInfinity, intensity};
+    // A surface may touch the light. The floor keeps the result finite.
+    const float distance_squared = max_of(length_squared(position - point), 1e-20f);
+    const float inverse_distance = inverse_sqrt(distance_squared);
+    const Vec3 towards = (position - point) * inverse_distance;
+    const float range_fade = saturate(1 - square(distance_squared * inverse_range_squared));
+    const float cone_fade = saturate(cone_offset - dot(direction, towards) * cone_scale);
+    return {towards, distance_squared * inverse_distance,
+            intensity * (range_fade * square(cone_fade * inverse_distance))};
+  }
+};
+
+}  // namespace twinlight
