@@ -13,9 +13,15 @@ namespace twinlight {
 
 inline constexpr int kLanes = 8;
 
+// Declared inside Lanes, GCC would take the vector for a plain T when it compares overloads.
+template <class T>
+struct VectorOf {
+  using Type [[gnu::vector_size(kLanes * sizeof(T))]] = T;
+};
+
 template <class T>
 struct Lanes {
-  using Vector [[gnu::vector_size(kLanes * sizeof(T))]] = T;
+  using Vector = typename VectorOf<T>::Type;
   Vector v;
 
   Lanes() = default;
