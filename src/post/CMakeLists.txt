@@ -1,1 +1,2 @@
+target_sources(twinlight_host PRIVATE compare.cpp)
 twinlight_kernels(EXACT frame_buffers.cpp)

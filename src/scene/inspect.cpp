@@ -52,17 +52,18 @@ std::vector<Box> mesh_boxes(const Scene& scene) {
   return boxes;
 }
 
-Bounds world_bounds(const Scene& scene) {
+Bounds world_bounds(const Scene& scene, const DMat4& from_world) {
   const std::vector<Box> boxes = mesh_boxes(scene);
   Bounds bounds;
   for (const Object& object : scene.objects) {
-    const Bounds loose = merged(bounds, around_corners(boxes[object.mesh], object.to_world));
+    const DMat4 placement = from_world * object.to_world;
+    const Bounds loose = merged(bounds, around_corners(boxes[object.mesh], placement));
     // Only a turned object that may reach beyond the others needs its vertices looked at.
-    if (keeps_axes(object.to_world) || (loose.low == bounds.low && loose.high == bounds.high)) {
+    if (keeps_axes(placement) || (loose.low == bounds.low && loose.high == bounds.high)) {
       bounds = loose;
       continue;
     }
-    const auto add = [&](Bounds& own, Vec3 p) { own.add(object.to_world * DVec4(p, 1)); };
+    const auto add = [&](Bounds& own, Vec3 p) { own.add(placement * DVec4(p, 1)); };
     bounds = merged(bounds, over_corners(scene, scene.meshes[object.mesh], Bounds(), add, merged));
   }
   return bounds;

@@ -19,8 +19,8 @@ Bounds around_corners(const Box& box, const DMat4& to_world);
 /// Of the vertices that elements use, in the mesh's own space.
 std::vector<Box> mesh_boxes(const Scene& scene);
 
-/// Of the vertices that elements use, in world space. Tight, also for turned objects.
-Bounds world_bounds(const Scene& scene);
+/// Of the vertices that elements use, in world space or an affine map of it. Tight, also for turned objects.
+Bounds world_bounds(const Scene& scene, const DMat4& from_world = DMat4(1));
 
 /// With instances counted.
 u64 count_elements(const Scene& scene, Topology topology);

@@ -1,0 +1,194 @@
+#include "app/command_line.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "core/error.h"
+#include "render/option_values.h"
+#include "render/options.h"
+#include "render/outputs.h"
+
+namespace twinlight {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  twinlight render model.glb -o model.png
+  twinlight render model.glb --mode raster --size 512x512 -o color.png -o depth=depth.npy
+  twinlight bench model.glb --size 1920x1080
+
+'twinlight COMMAND --help' lists a command's options.)";
+
+// Shows an option's value hint, and none of the parser's own remarks.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  HelpFormatter() { column_width(kColumnWidth); }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_positional() || option->get_expected_max() == 0 ? "" : " " + option->get_type_name();
+  }
+
+ private:
+  static constexpr size_t kColumnWidth = 28;
+};
+
+// The values stay text until the command runs, and are then read by the option table's parsers.
+class Command {
+ public:
+  Command(CLI::App& program, const std::string& name, const std::string& help)
+      : app_(program.add_subcommand(name, help)->group("Commands")) {}
+
+  template <class Run>
+  void runs(ExitCode& result, Run run) const {
+    app_->callback([&result, run, self = *this] { result = run(self); });
+  }
+
+  void add_file(const std::string& name, const std::string& help) const {
+    app_->add_option(name)->description(help)->required();
+  }
+  void add_input() const { add_file("INPUT", "A model (.gltf, .glb) or a scene file (.toml)."); }
+  void add_json() const { add("--json", "", "Print JSON."); }
+
+  /// Without a hint, it is a switch.
+  CLI::Option* add(const std::string& names, std::string_view hint, std::string_view help) const {
+    CLI::Option* option =
+        hint.empty() ? app_->add_flag(names) : app_->add_option(names)->type_name(std::string(hint));
+    return option->description(std::string(help))->take_all();
+  }
+
+  void add_settings() const {
+    std::multimap<std::string_view, CLI::Option*> rivals;
+    for (const OptionGroup& group : option_groups())
+      for (const Option& option : group.options) {
+        CLI::Option* added = add(option.flag(), option.hint, option.help)->group(std::string(group.title));
+        if (option.rivalry.empty()) continue;
+        for (const auto& [rivalry, rival] : rivals)
+          if (rivalry == option.rivalry) added->excludes(rival);
+        rivals.emplace(option.rivalry, added);
+      }
+  }
+
+  const std::vector<std::string>& all(const std::string& name) const {
+    return app_->get_option(name)->results();
+  }
+  std::string file(const std::string& name) const { return all(name).back(); }
+  bool is_on(const std::string& name) const { return value(name, parse_switch).value_or(false); }
+
+  /// Of an option that is given twice, the last counts.
+  template <class Parse>
+  std::optional<std::invoke_result_t<Parse, std::string>> value(const std::string& name, Parse parse) const {
+    if (all(name).empty()) return std::nullopt;
+    return parse_as_option(name, all(name).back(), parse);
+  }
+
+  Settings settings(Mode default_mode) const {
+    Settings settings;
+    settings.request.mode = default_mode;
+    for (const OptionGroup& group : option_groups())
+      for (const Option& option : group.options)
+        for (const std::string& text : all(option.flag())) option.apply(settings, text);
+    return settings;
+  }
+
+ private:
+  CLI::App* app_;
+};
+
+void add_render(CLI::App& program, ExitCode& result) {
+  const Command command(program, "render", "Render a picture, and other passes of the same view.");
+  command.add_input();
+  command
+      .add("-o,--output", "[PASS=]FILE",
+           fmt::format("A .png, .jpg, .exr or .npy file; repeat it for more. PASS is one of\n{}.",
+                       fmt::join(output_names(), ", ")))
+      ->required();
+  command.add_settings();
+  command.runs(result, [](const Command& given) {
+    return run_render({given.file("INPUT"), given.all("--output"), given.settings(Mode::path)});
+  });
+}
+
+void add_bench(CLI::App& program, ExitCode& result) {
+  const Command command(program, "bench", "Time a frame on the CPU and on each GPU.");
+  command.add_input();
+  command.add("--repeat", "N", "Frames to time. Default: about a second's worth, and at least 3.");
+  command.add_json();
+  command.add_settings();
+  command.runs(result, [](const Command& given) {
+    const auto parse_repeat = [](std::string_view text) { return int(parse_whole(text, 1, 1'000'000)); };
+    return run_bench({given.file("INPUT"), given.settings(Mode::raster),
+                      given.value("--repeat", parse_repeat), given.is_on("--json")});
+  });
+}
+
+void add_info(CLI::App& program, ExitCode& result) {
+  const Command command(program, "info", "Describe a model or scene: counts, bounds, cameras and lights.");
+  command.add_input();
+  command.add_json();
+  command.runs(result,
+               [](const Command& given) { return run_info(given.file("INPUT"), given.is_on("--json")); });
+}
+
+void add_check(CLI::App& program, ExitCode& result) {
+  const Command command(program, "check", "Load a model or scene, and report its problems.");
+  command.add_input();
+  command.add("--strict", "", find_option("strict").help);
+  command.runs(result,
+               [](const Command& given) { return run_check(given.file("INPUT"), given.is_on("--strict")); });
+}
+
+void add_diff(CLI::App& program, ExitCode& result) {
+  const Command command(program, "diff", "Compare two pictures: RMSE, PSNR and largest error.");
+  command.add_file("A", "A .png, .jpg, .exr, .hdr or .npy file.");
+  command.add_file("B", "Another, of the same size.");
+  command.add("-o,--output", "FILE", "Write a heat map of the errors.");
+  command.add("--threshold", "RMSE", "Exit with 5 if the RMSE is above this. White is 1.");
+  command.add_json();
+  command.runs(result, [](const Command& given) {
+    const auto parse_path = [](std::string_view text) { return std::filesystem::path(text); };
+    const auto parse_threshold = [](std::string_view text) { return parse_number(text, 0, 1e30); };
+    return run_diff({given.file("A"), given.file("B"), given.value("--output", parse_path),
+                     given.value("--threshold", parse_threshold), given.is_on("--json")});
+  });
+}
+
+void add_devices(CLI::App& program, ExitCode& result) {
+  const Command command(program, "devices", "List the CPU and the GPUs, and why one cannot be used.");
+  command.add_json();
+  command.runs(result, [](const Command& given) { return run_devices(given.is_on("--json")); });
+}
+
+// An unknown word says more than what it left missing, which the parser reports first.
+std::string explain(const CLI::App& program, const CLI::ParseError& error) {
+  const std::vector<std::string> unknown = program.remaining(true);
+  if (program.get_subcommands().empty())
+    return fmt::format("{}; see 'twinlight --help'", unknown.empty()
+                                                         ? "a command is required"
+                                                         : "there is no command '" + unknown.front() + "'");
+  return fmt::format("{}; see 'twinlight {} --help'",
+                     unknown.empty() ? error.what() : "'" + unknown.front() + "' was not expected",
+                     program.get_subcommands().front()->get_name());
+}
+
+}  // namespace
+
+ExitCode run_command_line(int argc, const char* const* argv) {
+  CLI::App program("A rasterizer and path tracer for NVIDIA GPUs and CPUs.", "twinlight");
+  program.formatter(std::make_shared<HelpFormatter>());
+  program.set_help_flag("-h,--help", "Print this help.");
+  program.set_version_flag("--version", "twinlight " TWINLIGHT_VERSION, "Print the version.");
+  ExitCode result = ExitCode::done;
+  for (const auto add : {add_render, add_bench, add_info, add_check, add_diff, add_devices})
+    add(program, result);
+  program.require_subcommand(1)->footer(kExamples);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(explain(program, error));
+  }
+  return result;
+}
+
+}  // namespace twinlight

@@ -1,0 +1,39 @@
+// The commands, after their arguments are parsed. Each calls the library and prints. Failures are thrown.
+#pragma once
+
+#include <vector>
+
+#include "render/settings.h"
+
+namespace twinlight {
+
+enum class ExitCode : u8 { done = 0, bad_file = 1, bad_usage = 2, no_device = 3, over_threshold = 5 };
+
+struct RenderArguments {
+  std::filesystem::path input;
+  std::vector<std::string> outputs;
+  Settings settings;
+};
+
+struct BenchArguments {
+  std::filesystem::path input;
+  Settings settings;
+  std::optional<int> repeat;
+  bool json = false;
+};
+
+struct DiffArguments {
+  std::filesystem::path first, second;
+  std::optional<std::filesystem::path> heat_map;
+  std::optional<double> threshold;
+  bool json = false;
+};
+
+ExitCode run_render(const RenderArguments& arguments);
+ExitCode run_bench(const BenchArguments& arguments);
+ExitCode run_info(const std::filesystem::path& input, bool json);
+ExitCode run_check(const std::filesystem::path& input, bool strict);
+ExitCode run_diff(const DiffArguments& arguments);
+ExitCode run_devices(bool json);
+
+}  // namespace twinlight

@@ -1,0 +1,56 @@
+#include "app/console.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace twinlight {
+namespace {
+
+constexpr const char* kClearLine = "\r\033[K";
+constexpr double kLongMs = 500, kRedrawMs = 100;
+constexpr int kBarWidth = 30;
+
+// A closed or full stderr must not fail the work, so its errors are ignored.
+void say(const std::string& text) { (void)std::fputs(text.c_str(), stderr); }
+
+}  // namespace
+
+void print_note(std::string_view message) { say(printable(message) + "\n"); }
+
+void print_error(std::string_view message) { print_note(fmt::format("error: {}", message)); }
+
+Warn warning_printer(bool strict) {
+  return [strict](const std::string& message) {
+    if (strict) throw FileError(message);
+    print_note("warning: " + message);
+  };
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  for (const char c : text)
+    result += c >= 0 && c < ' ' ? fmt::format("\\x{:02x}", int(c)) : std::string(1, c);
+  return result;
+}
+
+ProgressBar::ProgressBar(std::string label) : label_(std::move(label)) {}
+
+ProgressBar::~ProgressBar() {
+  if (drawn_at_ms_ > 0) say(kClearLine);
+}
+
+bool ProgressBar::has_terminal() { return isatty(STDERR_FILENO) != 0; }
+
+void ProgressBar::show(double share_done) {
+  const double now = clock_.milliseconds();
+  if (now < std::max(kLongMs, drawn_at_ms_ + kRedrawMs) || share_done <= 0 || share_done >= 1) return;
+  drawn_at_ms_ = now;
+  say(fmt::format("{}{} [{:<{}}] {:3.0f}%, {:.0f} s left", kClearLine, label_,
+                  std::string(size_t(share_done * kBarWidth), '='), kBarWidth, 100 * share_done,
+                  now / 1000 * (1 - share_done) / share_done));
+}
+
+}  // namespace twinlight

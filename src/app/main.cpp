@@ -1,0 +1,36 @@
+#include <cstdio>
+#include <cstdlib>
+
+#include "app/command_line.h"
+#include "app/console.h"
+
+namespace twinlight {
+namespace {
+
+ExitCode fail(ExitCode code, std::string_view message) {
+  print_error(message);
+  return code;
+}
+
+ExitCode run(int argc, const char* const* argv) try {
+  const ExitCode code = run_command_line(argc, argv);
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw FileError("cannot write to standard output");
+  return code;
+} catch (const UsageError& error) {
+  return fail(ExitCode::bad_usage, error.what());
+} catch (const DeviceError& error) {
+  return fail(ExitCode::no_device, error.what());
+} catch (const std::bad_alloc&) {
+  return fail(ExitCode::no_device, "the machine is out of memory");
+} catch (const std::exception& error) {
+  return fail(ExitCode::bad_file, error.what());
+}
+
+}  // namespace
+}  // namespace twinlight
+
+int main(int argc, char** argv) {
+  // Everything is written by now, and the system reclaims the rest faster than the libraries' exit handlers.
+  std::quick_exit(int(twinlight::run(argc, argv)));
+}

@@ -1,0 +1,76 @@
+#include "render/camera_choice.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "render/framing.h"
+
+namespace twinlight {
+namespace {
+
+constexpr Size kDefaultSize = {1280, 720};
+
+const Camera& find_camera(const std::vector<Camera>& cameras, const std::string& name) {
+  if (const auto named = std::ranges::find(cameras, name, &Camera::name); named != cameras.end())
+    return *named;
+  std::vector<std::string> choices;
+  for (size_t i = 0; i < cameras.size(); ++i) {
+    if (name == std::to_string(i + 1)) return cameras[i];
+    choices.push_back(cameras[i].name.empty() ? std::to_string(i + 1) : "'" + cameras[i].name + "'");
+  }
+  if (choices.empty()) choices = {"none"};
+  throw UsageError(
+      fmt::format("--camera: there is no camera '{}'; the input has {}", name, fmt::join(choices, ", ")));
+}
+
+Size own_size(const Camera& camera) {
+  if (!camera.aspect) return kDefaultSize;
+  const double width = std::round(*camera.aspect * kDefaultSize.height);
+  return {int(clamp_to<double>(width, 1, kMaxImageSide)), kDefaultSize.height};
+}
+
+std::optional<SizedCamera> given_camera(const Scene& scene, const CameraSettings& settings) {
+  if (settings.pose_file) {
+    const SizedCamera saved = read_camera_file(*settings.pose_file);
+    return resized(saved, settings.size.value_or(saved.size));
+  }
+  if (!settings.name && scene.cameras.empty()) return std::nullopt;
+  const Camera& camera = settings.name ? find_camera(scene.cameras, *settings.name) : scene.cameras.front();
+  return SizedCamera{camera, settings.size.value_or(own_size(camera))};
+}
+
+}  // namespace
+
+SizedCamera choose_camera(const Scene& scene, const CameraSettings& settings) {
+  const std::optional<SizedCamera> given = given_camera(scene, settings);
+  auto [camera, size] = given.value_or(SizedCamera{{}, settings.size.value_or(kDefaultSize)});
+  if (settings.projection) camera.projection = *settings.projection;
+
+  const DVec3 up = settings.up.value_or(DVec3(0, 1, 0));
+  if (settings.eye) {
+    camera.to_world = look_at(*settings.eye, settings.target ? *settings.target : middle_of(scene), up);
+  } else if (settings.target || !given) {
+    camera.to_world = three_quarter_view(scene, camera.projection, size, up, settings.target);
+  } else if (settings.up) {
+    const DVec3 eye(camera.to_world[3]), back(camera.to_world[2]);
+    camera.to_world = look_at(eye, eye - back, up);
+  }
+  return {camera, size};
+}
+
+SizedCamera resized(SizedCamera view, Size size) {
+  if (auto* lens = std::get_if<Intrinsics>(&view.camera.projection); lens && size != view.size) {
+    const double scale = double(size.height) / view.size.height;
+    const auto moved = [&](double centre, int from, int to) {
+      return (centre - (from - 1) / 2.0) * scale + (to - 1) / 2.0;
+    };
+    *lens = {lens->fx * scale, lens->fy * scale, moved(lens->cx, view.size.width, size.width),
+             moved(lens->cy, view.size.height, size.height)};
+  }
+  view.size = size;
+  return view;
+}
+
+}  // namespace twinlight

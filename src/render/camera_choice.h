@@ -1,0 +1,16 @@
+// The camera and the picture's size, from the settings and the input.
+#pragma once
+
+#include "render/camera_file.h"
+#include "scene/scene.h"
+
+namespace twinlight {
+
+/// Starts from the pose file, the named camera or the scene's first, and replaces what the settings give.
+/// Throws UsageError, or FileError for the pose file.
+SizedCamera choose_camera(const Scene& scene, const CameraSettings& settings);
+
+/// The same view in a picture of another size. It keeps what it shows from bottom to top.
+SizedCamera resized(SizedCamera view, Size size);
+
+}  // namespace twinlight

@@ -1,0 +1,120 @@
+#include "render/options.h"
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "render/option_values.h"
+
+namespace twinlight {
+namespace {
+
+using Text = std::string_view;
+
+// In the order of their enumerations.
+constexpr Text kModeNames[] = {"raster", "path"};
+constexpr Text kToneMapNames[] = {"neutral", "agx", "aces", "filmic", "none"};
+
+constexpr u32 kMaxSamples = 1 << 24, kMaxBounces = 255, kMaxThreads = 4096;
+constexpr double kMaxStops = 64, kMaxPixelWidth = 256;
+
+float parse_width(Text text) { return float(parse_positive(text, kMaxPixelWidth)); }
+
+float parse_wireframe(Text text) {
+  if (text == "true" || text == "on") return 1;
+  return text == "false" || text == "off" || text == "0" ? 0 : parse_width(text);
+}
+
+constexpr Option kQualityOptions[] = {
+    {"mode", "raster|path", "Rasterize, or trace paths. Default: path; raster in bench.",
+     [](Settings& s, Text t) { s.request.mode = Mode(parse_word(t, kModeNames)); }},
+    {"size", "WxH", "Picture size. Default: 1280x720, or 720 high in the camera's own shape.",
+     [](Settings& s, Text t) { s.camera.size = parse_size(t); }},
+    {"spp", "N", "Samples per pixel; a single one lies at its centre. Default: 64 in path, 4 in raster.",
+     [](Settings& s, Text t) { s.samples = parse_whole(t, 1, kMaxSamples); }},
+    {"bounces", "N", "Most bounces of a path. Default: 8.",
+     [](Settings& s, Text t) { s.request.bounces = parse_whole(t, 0, kMaxBounces); }},
+    {"seed", "N", "Chooses the noise. Default: 0.",
+     [](Settings& s, Text t) { s.request.seed = parse_whole(t, 0, ~0u); }},
+    {"time-limit", "SECONDS", "Stop adding samples to a path-traced picture after this long.",
+     [](Settings& s, Text t) { s.request.time_limit_seconds = parse_positive(t); }},
+};
+
+constexpr Option kCameraOptions[] = {
+    {"camera", "NAME", "One of the input's cameras, by name or by number from 1. Default: the first.",
+     [](Settings& s, Text t) { s.camera.name = t; }, "source"},
+    {"pose", "FILE", "The camera and size in a file written by -o camera=FILE.json.",
+     [](Settings& s, Text t) { s.camera.pose_file = t; }, "source"},
+    {"eye", "X,Y,Z", "Where the camera is. Default: where it sees everything.",
+     [](Settings& s, Text t) { s.camera.eye = parse_vector(t); }},
+    {"target", "X,Y,Z", "What it looks at. Default: the middle of the scene.",
+     [](Settings& s, Text t) { s.camera.target = parse_vector(t); }},
+    {"up", "X,Y,Z", "Which way is up. Default: 0,1,0.",
+     [](Settings& s, Text t) { s.camera.up = parse_vector(t); }},
+    {"fov-y", "DEGREES", "Perspective, with this vertical field of view. Default: 40.",
+     [](Settings& s, Text t) { s.camera.projection = Perspective{parse_positive(t, 180)}; }, "projection"},
+    {"ortho-height", "H", "Orthographic, showing this many scene units from bottom to top.",
+     [](Settings& s, Text t) { s.camera.projection = Orthographic{parse_positive(t)}; }, "projection"},
+    {"intrinsics", "FX,FY,CX,CY", "A pinhole camera as in OpenCV: pixel centres lie on integers.",
+     [](Settings& s, Text t) { s.camera.projection = parse_intrinsics(t); }, "projection"},
+};
+
+constexpr Option kLightOptions[] = {
+    {"env", "FILE|R,G,B|studio|none",
+     "Environment light. Default: studio, unless the input has its own light.",
+     [](Settings& s, Text t) { s.environment = parse_environment(t); }},
+    {"background", "transparent|env|#RRGGBB",
+     "What shows where nothing is hit. Default: env if you named one, else transparent.",
+     [](Settings& s, Text t) { s.background = parse_background(t); }},
+    {"tonemap", "neutral|agx|aces|filmic|none", "Tone curve of 8-bit colour. Default: neutral.",
+     [](Settings& s, Text t) { s.request.tone_map = ToneMap(parse_word(t, kToneMapNames)); }},
+    {"exposure", "EV", "Brightens 8-bit colour, in stops. Default: 0, or less if a model's lights need it.",
+     [](Settings& s, Text t) { s.exposure_stops = float(parse_number(t, -kMaxStops, kMaxStops)); }},
+    {"shadows", "on|off", "Shadow maps in raster. Default: on.",
+     [](Settings& s, Text t) { s.request.shadows = parse_switch(t); }},
+};
+
+constexpr Option kDrawingOptions[] = {
+    {"two-sided", "", "Show the backs of one-sided materials.",
+     [](Settings& s, Text t) { s.request.two_sided = parse_switch(t); }},
+    {"wireframe", "", "Draw triangle edges in raster, 1 pixel wide or as in --wireframe=2.5.",
+     [](Settings& s, Text t) { s.request.wireframe_width = parse_wireframe(t); }},
+    {"point-size", "PIXELS", "Size of points in raster. Default: 2.",
+     [](Settings& s, Text t) { s.request.point_size = parse_width(t); }},
+    {"line-width", "PIXELS", "Width of lines in raster. Default: 1.",
+     [](Settings& s, Text t) { s.request.line_width = parse_width(t); }},
+    {"depth-scale", "S", "Steps per scene unit in a depth or distance PNG. Default: 1000.",
+     [](Settings& s, Text t) { s.depth_scale = parse_positive(t); }},
+};
+
+constexpr Option kRunningOptions[] = {
+    {"device", "auto|cpu|cuda[:N]", "Default: auto, a GPU if there is one; every device in bench.",
+     [](Settings& s, Text t) { s.device = parse_device(t); }},
+    {"threads", "N", "Most CPU threads to use. Default: 0, all of them.",
+     [](Settings& s, Text t) { s.threads = int(parse_whole(t, 0, kMaxThreads)); }},
+    {"strict", "", "Treat warnings as errors.", [](Settings& s, Text t) { s.strict = parse_switch(t); }},
+};
+
+constexpr OptionGroup kGroups[] = {{"Quality", kQualityOptions},
+                                   {"Camera", kCameraOptions},
+                                   {"Light", kLightOptions},
+                                   {"Drawing", kDrawingOptions},
+                                   {"Running", kRunningOptions}};
+
+}  // namespace
+
+void Option::apply(Settings& settings, std::string_view text) const {
+  parse_as_option(flag(), text, [&](Text value) { parse(settings, value); });
+}
+
+std::span<const OptionGroup> option_groups() { return kGroups; }
+
+const Option& find_option(std::string_view name) {
+  for (const OptionGroup& group : kGroups)
+    for (const Option& option : group.options)
+      if (option.name == name) return option;
+  throw UsageError(fmt::format("there is no option --{}", name));
+}
+
+std::string_view name_of(Mode mode) { return kModeNames[size_t(mode)]; }
+
+}  // namespace twinlight

@@ -1,0 +1,32 @@
+// The files that one render writes.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "render/renderer.h"
+#include "render/shot.h"
+
+namespace twinlight {
+
+struct Output {
+  std::filesystem::path path;
+  std::optional<Pass> pass;  // empty for the camera file
+};
+
+/// What may stand before the = of an output: the passes, and `camera`.
+std::vector<std::string_view> output_names();
+
+/// From FILE or NAME=FILE. Throws UsageError, also if the file's format cannot hold the pass.
+Output parse_output(std::string_view text);
+
+/// Finds beforehand what would spoil a finished render. Throws UsageError if a path is that of an input or
+/// another output, and FileError if it cannot be written. Touches no file.
+void check_output_paths(std::span<const Output> outputs, std::span<const std::filesystem::path> inputs);
+
+PassSet passes_of(std::span<const Output> outputs);
+
+/// Writes all of the outputs from the renderer's last frame, or none.
+void write_outputs(std::span<const Output> outputs, Renderer& renderer, const Shot& shot, double depth_scale);
+
+}  // namespace twinlight

@@ -1,0 +1,54 @@
+// What a user may choose about a picture. An empty member follows from the input or the command.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "compute/device_info.h"
+#include "post/frame_request.h"
+#include "scene/camera.h"
+
+namespace twinlight {
+
+struct Size {
+  int width = 0, height = 0;
+  bool operator==(const Size&) const = default;
+};
+
+struct DeviceChoice {
+  std::optional<DeviceKind> kind;  // empty for `auto`
+  int index = 0;
+};
+
+enum class BuiltInEnvironment : u8 { studio, none };
+
+/// A built-in one, a constant radiance or a file.
+using EnvironmentChoice = std::variant<BuiltInEnvironment, Vec3, std::filesystem::path>;
+
+struct CameraSettings {
+  std::optional<std::string> name;
+  std::optional<std::filesystem::path> pose_file;
+  std::optional<DVec3> eye, target, up;
+  std::optional<Projection> projection;
+  std::optional<Size> size;
+};
+
+struct Settings {
+  /// Holds the choices whose defaults are fixed. plan_shot() fills in the rest from the members below.
+  FrameRequest request = {.mode = Mode::path};
+
+  CameraSettings camera;
+  std::optional<u32> samples;
+  std::optional<EnvironmentChoice> environment;
+  std::optional<Background> background;
+  std::optional<float> exposure_stops;
+
+  std::optional<DeviceChoice> device;
+  int threads = 0;  // 0 takes all
+  bool strict = false;
+  double depth_scale = 1000;
+};
+
+}  // namespace twinlight
