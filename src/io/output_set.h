@@ -30,11 +30,15 @@ class OutputFile {
   void close();
   void put_in_place();
   void take_back() noexcept;
-  [[noreturn]] void fail(int error) const;
+  [[noreturn]] void fail(const std::string& cause) const;
+  void check(bool succeeded) const;
 
-  std::filesystem::path path_, temporary_;
+  std::filesystem::path path_;       // as the user gave it
+  std::filesystem::path target_;     // with links followed
+  std::filesystem::path temporary_;  // the new file, until it is put in place
+  std::filesystem::path backup_;     // the file it replaces, until the whole set is in place
   std::FILE* stream_ = nullptr;
-  bool replaced_another_ = false;
+  bool replaces_another_ = false;
 };
 
 /// Without commit(), the files are removed and whatever stood at their paths is left as it was.

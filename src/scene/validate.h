@@ -9,6 +9,9 @@ namespace twinlight {
 /// The longest side of an image, in texels.
 inline constexpr int kMaxImageSide = 16384;
 
+/// Brighter light is clamped, so that squares and sums of it stay finite.
+inline constexpr float kMaxRadiance = 1e15f;
+
 /// Repairs what has one sensible repair, and throws FileError for the rest. Afterwards:
 /// - Every index and offset is in range, and every number is finite, except a light's range.
 /// - Material factors and lights lie within their ranges.

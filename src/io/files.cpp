@@ -1,0 +1,36 @@
+#include "io/files.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+namespace twinlight {
+
+Bytes read_file(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::file_status status = std::filesystem::status(path, error);
+  if (error) throw FileError(error.message());
+  if (is_directory(status)) throw FileError("is a folder, not a file");
+  if (!is_regular_file(status)) throw FileError("is not a regular file");
+  std::ifstream stream(path, std::ios::binary | std::ios::ate);
+  const std::streamsize size = stream.tellg();
+  if (size < 0) throw FileError(std::generic_category().message(errno));
+  if (size == 0) throw FileError("the file is empty");
+  Bytes bytes(size);
+  if (!stream.seekg(0).read(reinterpret_cast<char*>(bytes.data()), size))
+    throw FileError("could not be read to its end");
+  return bytes;
+}
+
+std::string ending_of(const std::filesystem::path& path) {
+  std::string ending = path.extension().string();
+  for (char& c : ending) c = char(std::tolower(u8(c)));
+  return ending;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr size_t kLongest = 200;
+  return fmt::format("{:?}{}", text.substr(0, kLongest), text.size() > kLongest ? "..." : "");
+}
+
+}  // namespace twinlight

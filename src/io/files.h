@@ -1,0 +1,66 @@
+// What all readers need: a file's bytes, its ending, and errors that name it.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/error.h"
+#include "core/portable.h"
+
+namespace twinlight {
+
+static_assert(std::endian::native == std::endian::little, "file formats are read and written in place");
+
+using ByteSpan = std::span<const u8>;
+
+/// Unlike a vector, it does not write to its memory before the owner does.
+class Bytes {
+ public:
+  Bytes() = default;
+  explicit Bytes(size_t size) : data_(std::make_unique_for_overwrite<u8[]>(size)), size_(size) {}
+
+  u8* data() { return data_.get(); }
+  size_t size() const { return size_; }
+  ByteSpan span() const { return {data_.get(), size_}; }
+
+ private:
+  std::unique_ptr<u8[]> data_;
+  size_t size_ = 0;
+};
+
+inline std::string_view as_text(ByteSpan bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+template <class T>
+T load_unaligned(const u8* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof(T));
+  return value;
+}
+
+/// Refuses all but regular files. Its FileError gives only the cause: see naming_file().
+Bytes read_file(const std::filesystem::path& path);
+
+/// In lower case, with its dot.
+std::string ending_of(const std::filesystem::path& path);
+
+/// Text from a file, made fit for a message of one line.
+std::string in_quotes(std::string_view text);
+
+/// Calls read(), and puts the path in front of any FileError from it.
+template <class Read>
+auto naming_file(const std::filesystem::path& path, Read read) {
+  try {
+    return read();
+  } catch (const FileError& error) {
+    throw FileError(path.string() + ": " + error.what());
+  } catch (const std::bad_alloc&) {
+    throw FileError(path.string() + ": there is not enough memory to read it");
+  }
+}
+
+}  // namespace twinlight

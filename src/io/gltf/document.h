@@ -1,0 +1,60 @@
+// A glTF or GLB file as JSON and buffer views.
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <optional>
+
+#include "io/gltf/json.h"
+#include "io/gltf/meshopt.h"
+
+namespace twinlight::gltf {
+
+/// A packed view is decoded when first read. Any thread may read it.
+class BufferView {
+ public:
+  BufferView(ByteSpan bytes, size_t stride) : bytes_(bytes), stride_(stride) {}
+  BufferView(const MeshoptStream& packed, size_t stride) : packed_(packed), stride_(stride) {}
+
+  size_t size() const { return packed_ ? packed_->size() : bytes_.size(); }
+  /// Zero if elements lie tightly.
+  size_t stride() const { return stride_; }
+  ByteSpan bytes() const;
+  /// Writes size() bytes. A packed view is decoded straight to `out`, which must be aligned to 4.
+  void copy_to(u8* out) const;
+
+ private:
+  ByteSpan bytes_;
+  std::optional<MeshoptStream> packed_;
+  size_t stride_;
+  mutable std::mutex mutex_;
+  mutable std::optional<Bytes> decoded_;
+};
+
+class Document {
+ public:
+  /// Reads the file's JSON, and checks its version.
+  explicit Document(const std::filesystem::path& path);
+  /// Comes after the check of extensions, which may give buffers another meaning.
+  void read_buffers();
+
+  Json operator[](std::string_view key) const { return json_.root()[key]; }
+  const std::filesystem::path& folder() const { return folder_; }
+  const BufferView& view(Json index) const { return views_[index.index_into((*this)["bufferViews"])]; }
+
+ private:
+  struct Chunks {
+    ByteSpan json, binary;
+  };
+  static Chunks split(ByteSpan file);
+  ByteSpan read_buffer(Json buffer, bool is_first);
+
+  std::filesystem::path folder_;
+  Bytes file_;
+  Chunks chunks_;
+  JsonTree json_;
+  std::vector<Bytes> other_files_;
+  std::deque<BufferView> views_;
+};
+
+}  // namespace twinlight::gltf

@@ -1,0 +1,132 @@
+#include "io/gltf/materials.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace twinlight::gltf {
+namespace {
+
+// What the materials have and we do not draw, for one warning.
+using Ignored = std::set<std::string_view>;
+
+TextureSlot read_slot(const Document& document, Json json) {
+  if (!json) return {};
+  const Json transform = json.extension("KHR_texture_transform");
+  const Vec2 scale = transform["scale"].numbers_or(Vec2(1));
+  const double angle = transform["rotation"].number_or(0.0);
+  // Anticlockwise on a picture whose v runs down.
+  return {.texture = json["index"].index_into(document["textures"]),
+          .uv_set = u32(transform["texCoord"].integer_or(json["texCoord"].integer_or(0))),
+          .offset = transform["offset"].numbers_or(Vec2(0)),
+          .u_axis = Vec2(std::cos(angle), -std::sin(angle)) * scale.x,
+          .v_axis = Vec2(std::sin(angle), std::cos(angle)) * scale.y};
+}
+
+AlphaMode read_alpha_mode(Json json) {
+  const std::string_view name = json.text_or("OPAQUE");
+  if (name == "OPAQUE") return AlphaMode::opaque;
+  if (name == "MASK") return AlphaMode::mask;
+  if (name == "BLEND") return AlphaMode::blend;
+  json.fail("must be OPAQUE, MASK or BLEND");
+}
+
+// A dielectric with the same diffuse colour and, unless a texture holds them, the same highlights.
+void read_specular_glossiness(const Document& document, Json json, Material& material, Ignored& ignored) {
+  material.base_color = json["diffuseFactor"].numbers_or(Vec4(1));
+  material.base_color_texture = read_slot(document, json["diffuseTexture"]);
+  material.metallic = 0;
+  material.metallic_roughness_texture = {};
+  if (json["specularGlossinessTexture"]) {
+    ignored.insert("specularGlossinessTexture");
+    material.roughness = 0.5f;
+    return;
+  }
+  constexpr float kReflectanceOfDefaultIor = 0.04f;
+  material.roughness = 1 - json["glossinessFactor"].number_or(1.0f);
+  material.specular_color = json["specularFactor"].numbers_or(Vec3(1)) / kReflectanceOfDefaultIor;
+}
+
+void read_extensions(const Document& document, Json json, Material& material, Ignored& ignored) {
+  material.unlit = bool(json.extension("KHR_materials_unlit"));
+  material.emission *= json.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1.0f);
+  material.ior = json.extension("KHR_materials_ior")["ior"].number_or(material.ior);
+  if (material.ior == 0) material.ior = kInfinity;  // as the extension defines it
+
+  const Json specular = json.extension("KHR_materials_specular");
+  material.specular = specular["specularFactor"].number_or(1.0f);
+  material.specular_color = specular["specularColorFactor"].numbers_or(Vec3(1));
+  for (const std::string_view name : {"specularTexture", "specularColorTexture"})
+    if (specular[name]) ignored.insert(name);
+
+  const Json transmission = json.extension("KHR_materials_transmission");
+  material.transmission = transmission["transmissionFactor"].number_or(0.0f);
+  material.transmission_texture = read_slot(document, transmission["transmissionTexture"]);
+
+  const Json volume = json.extension("KHR_materials_volume");
+  material.has_volume = volume["thicknessFactor"].number_or(0.0) > 0;
+  if (volume["attenuationDistance"] && volume["attenuationColor"].numbers_or(Vec3(1)) != Vec3(1))
+    ignored.insert("attenuationColor");
+
+  if (const Json older = json.extension("KHR_materials_pbrSpecularGlossiness"))
+    read_specular_glossiness(document, older, material, ignored);
+}
+
+Material read_material(const Document& document, Json json, Ignored& ignored) {
+  Material material;
+  const Json pbr = json["pbrMetallicRoughness"];
+  material.base_color = pbr["baseColorFactor"].numbers_or(Vec4(1));
+  material.base_color_texture = read_slot(document, pbr["baseColorTexture"]);
+  material.metallic = pbr["metallicFactor"].number_or(1.0f);
+  material.roughness = pbr["roughnessFactor"].number_or(1.0f);
+  material.metallic_roughness_texture = read_slot(document, pbr["metallicRoughnessTexture"]);
+  material.normal_texture = read_slot(document, json["normalTexture"]);
+  material.normal_scale = json["normalTexture"]["scale"].number_or(1.0f);
+  material.occlusion_texture = read_slot(document, json["occlusionTexture"]);
+  material.occlusion_strength = json["occlusionTexture"]["strength"].number_or(1.0f);
+  material.emission = json["emissiveFactor"].numbers_or(Vec3(0));
+  material.emission_texture = read_slot(document, json["emissiveTexture"]);
+  material.alpha_mode = read_alpha_mode(json["alphaMode"]);
+  material.alpha_cutoff = json["alphaCutoff"].number_or(0.5f);
+  material.double_sided = json["doubleSided"].is_true();
+  read_extensions(document, json, material, ignored);
+  // An unlit material's emission is only a fallback for other renderers.
+  if (material.unlit) material.emission = Vec3(0), material.emission_texture = {};
+  return material;
+}
+
+// Sets 0 and 1 keep their places. A higher one takes a place that the material leaves free.
+UvSets assign_uv_sets(Material& material, Ignored& ignored) {
+  UvSets sets = kFirstUvSets;
+  bool is_taken[2] = {};
+  for_each_slot(material, [&](const TextureSlot& slot, bool) {
+    if (slot.texture != kNone && slot.uv_set < 2) is_taken[slot.uv_set] = true;
+  });
+  for_each_slot(material, [&](TextureSlot& slot, bool) {
+    if (slot.uv_set < 2) return;
+    for (u32 place = 0; place < 2; ++place)
+      if (!is_taken[place] || sets[place] == slot.uv_set) {
+        sets[place] = slot.uv_set, slot.uv_set = place, is_taken[place] = true;
+        return;
+      }
+    ignored.insert("textures on a third UV set");
+    slot = {};
+  });
+  return sets;
+}
+
+}  // namespace
+
+std::vector<UvSets> read_materials(const Document& document, Scene& scene, const Warn& warn) {
+  std::vector<UvSets> uv_sets;
+  Ignored ignored;
+  for (const Json json : document["materials"].items()) {
+    scene.materials.push_back(read_material(document, json, ignored));
+    scene.material_names.emplace_back(json["name"].text_or(""));
+    uv_sets.push_back(assign_uv_sets(scene.materials.back(), ignored));
+  }
+  if (!ignored.empty()) warn(fmt::format("materials are drawn without {}", fmt::join(ignored, ", ")));
+  return uv_sets;
+}
+
+}  // namespace twinlight::gltf

@@ -1,0 +1,70 @@
+#include "io/gltf/read_gltf.h"
+
+#include <fmt/format.h>
+#include <tbb/parallel_invoke.h>
+
+#include <algorithm>
+#include <set>
+
+#include "io/gltf/meshes.h"
+#include "io/gltf/nodes.h"
+#include "io/gltf/textures.h"
+
+namespace twinlight {
+namespace {
+
+constexpr std::string_view kSupportedExtensions[] = {
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_materials_volume",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_transform",
+    // These leave the default picture as it is.
+    "KHR_materials_variants",
+    "KHR_xmp",
+    "KHR_xmp_json_ld",
+};
+
+bool is_supported(gltf::Json name) { return std::ranges::count(kSupportedExtensions, name.text()) > 0; }
+
+void check_extensions(const gltf::Document& document, const Warn& warn) {
+  for (const gltf::Json name : document["extensionsRequired"].items()) {
+    if (name.text() == "KHR_texture_basisu")
+      name.fail("KHR_texture_basisu is not supported: KTX2 textures need libktx, or a PNG or JPEG fallback");
+    if (!is_supported(name))
+      name.fail(fmt::format("the extension {} is not supported", in_quotes(name.text())));
+  }
+  std::set<std::string> ignored;
+  for (const gltf::Json name : document["extensionsUsed"].items())
+    if (!is_supported(name)) ignored.insert(in_quotes(name.text()));
+  if (!ignored.empty()) warn(fmt::format("ignoring unsupported extensions: {}", fmt::join(ignored, ", ")));
+}
+
+}  // namespace
+
+Scene read_gltf(const std::filesystem::path& path, const Warn& warn) {
+  gltf::Document document(path);
+  check_extensions(document, warn);
+  document.read_buffers();
+
+  Scene scene;
+  const std::vector<gltf::Json> meshes = gltf::read_nodes(document, scene, warn);
+  const std::vector<gltf::UvSets> uv_sets = gltf::read_materials(document, scene, warn);
+  std::vector<std::string> texture_warnings;
+  tbb::parallel_invoke([&] { texture_warnings = gltf::read_textures(document, meshes, scene); },
+                       [&] { gltf::read_meshes(document, meshes, uv_sets, scene); });
+  for (const std::string& warning : texture_warnings) warn(warning);
+  return scene;
+}
+
+}  // namespace twinlight

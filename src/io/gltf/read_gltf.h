@@ -1,0 +1,15 @@
+// glTF 2.0, as .gltf or .glb.
+#pragma once
+
+#include <filesystem>
+
+#include "core/error.h"
+#include "scene/scene.h"
+
+namespace twinlight {
+
+/// The file's default scene, not yet validated. Errors and warnings start with a JSON path where there is
+/// one, and leave out the file's name.
+Scene read_gltf(const std::filesystem::path& path, const Warn& warn);
+
+}  // namespace twinlight

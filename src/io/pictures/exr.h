@@ -1,0 +1,15 @@
+// OpenEXR.
+#pragma once
+
+#include "io/output_set.h"
+#include "io/pictures/stored_picture.h"
+
+namespace twinlight {
+
+/// Gives RGB or RGBA, or the file's only channel, as floats; a single channel of integers stays uint32.
+StoredPicture read_exr(ByteSpan bytes);
+
+/// Lossless. Three or four channels are named R, G, B and A.
+void write_exr(OutputFile& file, const Pixels& pixels, const char* single_channel_name);
+
+}  // namespace twinlight

@@ -1,0 +1,15 @@
+// NumPy's array files, of shape HxW or HxWxC.
+#pragma once
+
+#include "core/pixels.h"
+#include "io/files.h"
+#include "io/output_set.h"
+#include "io/read_picture.h"
+
+namespace twinlight {
+
+Picture read_npy(ByteSpan bytes);
+
+void write_npy(OutputFile& file, const Pixels& pixels);
+
+}  // namespace twinlight
