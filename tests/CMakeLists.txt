@@ -1,5 +1,3 @@
-find_package(doctest REQUIRED)
-
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(twinlight_test_support STATIC ${support_sources})
 target_include_directories(twinlight_test_support PUBLIC .)

@@ -1,4 +1,11 @@
-add_library(twinlight_app OBJECT bench.cpp check.cpp command_line.cpp console.cpp devices.cpp diff.cpp info.cpp
-                                 main.cpp render.cpp results.cpp)
-target_link_libraries(twinlight_app PUBLIC twinlight_render PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_executable(twinlight bench.cpp check.cpp command_line.cpp console.cpp devices.cpp diff.cpp info.cpp main.cpp
+                         render.cpp results.cpp)
+target_link_libraries(twinlight PRIVATE twinlight_render CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS TWINLIGHT_VERSION="${PROJECT_VERSION}")
+
+include(GNUInstallDirs)
+install(TARGETS twinlight)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_SOURCE_DIR}/assets
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/twinlight FILES_MATCHING PATTERN *.toml PATTERN *.glb PATTERN __pycache__ EXCLUDE)

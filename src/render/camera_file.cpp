@@ -2,16 +2,20 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "core/error.h"
+#include "io/files.h"
 
 namespace twinlight {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+Json parse(const Bytes& text) try {
+  return Json::parse(as_text(text.span()));
+} catch (const Json::exception& error) {
+  throw FileError(error.what());
+}
 
 const Json& member(const Json& object, const char* key) {
   if (!object.contains(key)) throw FileError(fmt::format("'{}' is missing", key));
@@ -85,14 +89,12 @@ std::string camera_file_text(const SizedCamera& view) {
   return file.dump(2) + "\n";
 }
 
-SizedCamera read_camera_file(const std::filesystem::path& path) try {
-  std::ifstream stream(path);
-  if (!stream) throw FileError(std::generic_category().message(errno));
-  const Json file = Json::parse(stream);
-  return {{.to_world = read_pose(member(file, "camera_to_world")), .projection = read_projection(file)},
-          {side(file, "width"), side(file, "height")}};
-} catch (const std::exception& error) {
-  throw FileError(fmt::format("{}: {}", path.string(), error.what()));
+SizedCamera read_camera_file(const std::filesystem::path& path) {
+  return naming_file(path, [&]() -> SizedCamera {
+    const Json file = parse(read_file(path));
+    return {{.to_world = read_pose(member(file, "camera_to_world")), .projection = read_projection(file)},
+            {side(file, "width"), side(file, "height")}};
+  });
 }
 
 }  // namespace twinlight

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "io/files.h"
 #include "io/write_picture.h"
 #include "render/camera_file.h"
 
@@ -41,7 +42,7 @@ Encoding encoding_of(Pass pass) {
 
 Output make_output(std::string_view name, const fs::path& path) {
   if (name == kCamera) {
-    if (path.extension() != ".json")
+    if (ending_of(path) != ".json")
       throw UsageError(fmt::format("{}: a camera file's name must end in .json", path.string()));
     return {path, std::nullopt};
   }
