@@ -24,8 +24,8 @@ inline constexpr BuildOptions kFastBuild = {};
 inline constexpr BuildOptions kBestBuild = {.reinsertion_rounds = 8};
 
 /// Whether the time that kBestBuild takes is won back by tracing this many rays.
-inline bool repays_best_build(u64 rays, u32 triangles) {
-  constexpr u64 kRaysPerTriangle = Device::kIsGpu ? 250 : 100;
+inline bool repays_best_build(double rays, u32 triangles) {
+  constexpr double kRaysPerTriangle = Device::kIsGpu ? 250 : 100;
   return rays > kRaysPerTriangle * triangles;
 }
 

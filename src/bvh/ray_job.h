@@ -5,6 +5,9 @@
 
 namespace twinlight {
 
+/// Leaves 64 registers to a GPU's thread. With fewer, the walk spills.
+inline constexpr int kTraceBlocksPerSm = 8;
+
 struct StoreHit {
   Hit* hits;
 

@@ -13,7 +13,7 @@ namespace twinlight {
 /// For rays whose neighbours in the array go the same way.
 template <class Job>
 void trace_coherent(Device& device, const Job& job, u32 count) {
-  device.for_each(count, job);
+  device.for_each<kTraceBlocksPerSm>(count, job);
 }
 
 /// For all other rays. `count` is in the device's memory, so that a wavefront never waits for the host.

@@ -28,13 +28,13 @@ class TriangleTest {
     const Vec3 y = sheared(load_constant(triangle.rows + y_).coordinates, origin_.y, shear_.y, z);
     // The products must not be fused: two triangles then get exactly opposite values for a shared edge.
     Vec3 edges = cross(x, y);
-    // A zero may hide a sign. The products' rounding errors give it exactly, without the paper's doubles.
-    if (edges.x * edges.y * edges.z == 0) {
-      if (edges.x == 0) edges.x = product_error(x.y, y.z) - product_error(x.z, y.y);
-      if (edges.y == 0) edges.y = product_error(x.z, y.x) - product_error(x.x, y.z);
-      if (edges.z == 0) edges.z = product_error(x.x, y.y) - product_error(x.y, y.x);
-    }
-    if (smallest(edges) < 0 && largest(edges) > 0) return false;
+    if (has_both_signs(edges)) return false;
+    // The products' rounding errors give the sign that a zero hides, without the paper's doubles. They also
+    // keep t accurate on a sliver, where the products cancel.
+    edges += Vec3(product_error(x.y, y.z) - product_error(x.z, y.y),
+                  product_error(x.z, y.x) - product_error(x.x, y.z),
+                  product_error(x.x, y.y) - product_error(x.y, y.x));
+    if (has_both_signs(edges)) return false;
     const float normalize = 1 / (edges.x + edges.y + edges.z);
     const float t = dot(edges, z) * normalize * shear_.z;  // NaN for a triangle seen edge on
     if (!(t > 0 && t <= hit.t)) return false;
@@ -49,6 +49,7 @@ class TriangleTest {
     return {fused(shear, z.x, v.x - origin), fused(shear, z.y, v.y - origin),
             fused(shear, z.z, v.z - origin)};
   }
+  static TL_INLINE bool has_both_signs(Vec3 v) { return smallest(v) < 0 && largest(v) > 0; }
   static TL_INLINE float product_error(float a, float b) { return fused(a, b, -(a * b)); }
 
   int z_, x_, y_;  // the axes, turned so that the ray runs mostly along z

@@ -21,6 +21,7 @@ TL_INLINE float to_fraction(u32 bits) { return float(bits >> 8) * 0x1p-24f; }
 /// of 2^k on, are stratified within each draw and independent between draws.
 class Sampler {
  public:
+  Sampler() = default;
   /// `key` tells pixels and seeds apart.
   TL_INLINE Sampler(u32 key, u32 sample) : key_(key), reversed_sample_(reverse_bits(sample)) {}
 

@@ -5,6 +5,7 @@
 #include "render/backend.h"
 #include "shading/device_scene.h"
 #include "shading/view.h"
+#include "trace/path_tracer.h"
 
 namespace twinlight {
 namespace {
@@ -32,7 +33,14 @@ class Pipeline final : public Backend {
     const Film film = frame_.prepare(request, views.size());
 
     FrameStatistics statistics;
-    (void)film, (void)progress;
+    if (request.mode == Mode::path) {
+      const Stopwatch building;
+      loaded_->path_tracer.prepare(request, views.size());
+      device_.synchronize();
+      statistics.build_ms = building.milliseconds();
+      const PathTracer::Result result = loaded_->path_tracer.render(views, request, film, progress);
+      statistics.rays = result.rays, statistics.samples = result.samples;
+    }
     statistics.stages_ms = device_.end_stages();
     device_.synchronize();
     statistics.peak_bytes = device_.peak_bytes();
@@ -47,9 +55,10 @@ class Pipeline final : public Backend {
  private:
   // A scene, with what each mode has built for it.
   struct Loaded {
-    Loaded(Device& device, std::shared_ptr<const Scene> source) : scene(device, std::move(source)) {}
+    Loaded(Device& device, std::shared_ptr<const Scene> source) : scene(device, std::move(source)), path_tracer(device, scene) {}
 
     DeviceScene scene;
+    PathTracer path_tracer;
   };
 
   Device device_;

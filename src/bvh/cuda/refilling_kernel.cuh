@@ -8,9 +8,6 @@
 
 namespace twinlight {
 
-// Leaves 64 registers to a thread. With fewer, the walk spills.
-inline constexpr int kTraceBlocksPerSm = 8;
-
 template <class Job>
 __global__ void __launch_bounds__(kBlockSize, kTraceBlocksPerSm)
     refilling_kernel(const __grid_constant__ Job job, const u32* ray_count, u32* claimed) {

@@ -1,0 +1,65 @@
+#include "trace/center_rays.h"
+
+#include "bvh/ray_job.h"
+#include "compute/buffer.h"
+#include "shading/center_passes.h"
+
+namespace twinlight {
+namespace {
+
+constexpr u32 kMostLayers = 65535;  // of one launch
+
+struct RegionIds {
+  u32* ids;
+  int width, row_count;
+
+  TL_INLINE u32& operator()(int x, int row, int layer) const {
+    return ids[(size_t(layer) * row_count + row) * width + x];
+  }
+};
+
+// These passes are never blended, so a surface counts where it is at least half opaque.
+struct MostlyOpaque {
+  SceneView scene;
+
+  TL_NOINLINE bool operator()(u32 /*ray_index*/, Hit hit) const {
+    return opacity_at(scene, Element(scene, hit.id), {hit.u, hit.v}) >= 0.5f;
+  }
+};
+
+struct TraceCenter {
+  TreeView tree;
+  const View* views;
+  FilmRegion region;
+  bool two_sided;
+  MostlyOpaque is_solid;
+  RegionIds id_at;
+
+  TL_INLINE void operator()(int x, int row, int layer) const {
+    const PixelRay through = views[region.first_view + layer].ray_through(Vec2(x, region.first_row + row));
+    const Ray ray = {through.origin, kInfinity, through.direction, 0};
+    id_at(x, row, layer) = two_sided ? trace_ray<Query::closest>(tree, ray, 0, is_solid).id
+                                     : trace_ray<Query::visible>(tree, ray, 0, is_solid).id;
+  }
+};
+
+}  // namespace
+
+void trace_center_passes(Device& device, const PathContext& context, int view_count, u32 pixels_in_flight) {
+  const Film& film = context.film;
+  const u32 rows_that_fit = max_of(pixels_in_flight / film.width, 1u);
+  const int rows = int(min_of<u32>(rows_that_fit, film.height));
+  const int views = min_of(int(clamp_to(rows_that_fit / film.height, 1u, kMostLayers)), view_count);
+  const Buffer<u32> ids(device, size_t(views) * rows * film.width);
+  for (int view = 0; view < view_count; view += views)
+    for (int row = 0; row < film.height; row += rows) {
+      const FilmRegion region = {view, min_of(views, view_count - view), row, min_of(rows, film.height - row)};
+      const RegionIds id_at = {ids.data(), film.width, region.row_count};
+      device.for_each_pixel<kTraceBlocksPerSm>(
+          film.width, region.row_count, region.view_count,
+          TraceCenter{context.tree, context.views, region, context.two_sided, {context.scene}, id_at});
+      write_center_passes(device, context.scene, context.views, film, region, id_at);
+    }
+}
+
+}  // namespace twinlight

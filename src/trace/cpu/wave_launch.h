@@ -1,0 +1,51 @@
+// How a CPU runs waves: side by side, with each stage a loop on the thread that owns the wave.
+#pragma once
+
+#include "compute/device.h"
+
+namespace twinlight {
+
+inline constexpr u32 kMostPathsInWave = 256;
+
+/// Calls run(i, thread) for every i below count. Calls that overlap in time have different threads.
+template <class Run>
+void for_each_wave(Device& device, u32 count, const Run& run) {
+  device.for_each_range(count, 1, [&](u32 first, u32 end) {
+    for (u32 i = first; i < end; ++i) run(i, Device::thread_index());
+  });
+}
+
+/// Device::begin_stage, where that has a meaning. A CPU's threads are all at different stages.
+inline void mark_stage(Device& /*device*/, const char* /*name*/) {}
+
+/// Whether a queue is empty after this bounce. It may say no without looking.
+inline bool is_known_empty(Device& /*device*/, const u32* count, u32 /*bounce*/) { return *count == 0; }
+
+/// step(i) for every i below count.
+template <class Step>
+void run_stage(Device& /*device*/, u32 count, const Step& step) {
+  for (u32 i = 0; i < count; ++i) step(i);
+}
+
+/// A RayJob of camera rays.
+template <class Job>
+void run_coherent_rays(Device& device, const Job& job, u32 count) {
+  run_stage(device, count, job);
+}
+
+/// Any other RayJob. `count` is in the device's memory.
+template <class Job>
+void run_incoherent_rays(Device& device, const Job& job, const u32* count) {
+  run_stage(device, *count, job);
+}
+
+/// Calls step(i) for at least every i below *count, which is at most `most`. The step may call claim_place.
+template <class Step>
+void run_queueing_stage(Device& device, const u32* count, u32 /*most*/, const Step& step) {
+  run_stage(device, *count, step);
+}
+
+/// If wanted, adds one to the length of a queue and returns the new place.
+inline u32 claim_place(bool wanted, u32& length) { return wanted ? length++ : kNone; }
+
+}  // namespace twinlight

@@ -1,0 +1,36 @@
+// The path tracer for one scene on one device.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "post/film.h"
+#include "trace/light_tables.h"
+#include "trace/scene_tree.h"
+
+namespace twinlight {
+
+class PathTracer {
+ public:
+  struct Result {
+    u64 rays;
+    u32 samples;  // fewer than asked for if the time limit struck, but at least one
+  };
+
+  /// Builds nothing yet. Both arguments must outlive it.
+  PathTracer(Device& device, const DeviceScene& scene) : device_(device), scene_(scene) {}
+
+  /// Builds what such a frame needs and is still missing. Must precede render().
+  void prepare(const FrameRequest& request, size_t view_count);
+
+  Result render(std::span<const View> views, const FrameRequest& request, const Film& film,
+                const Progress& progress);
+
+ private:
+  Device& device_;
+  const DeviceScene& scene_;
+  SceneTree tree_;
+  std::optional<LightTables> lights_;
+};
+
+}  // namespace twinlight

@@ -1,0 +1,140 @@
+// What happens to a path at the end of a ray. Every device runs these functions, whatever its schedule.
+#pragma once
+
+#include "shading/bsdf.h"
+#include "trace/wave.h"
+
+namespace twinlight {
+
+/// A ray that a path may send on.
+template <class State>
+struct Offspring {
+  bool exists = false;
+  Ray ray;
+  State state;
+};
+
+struct Scattered {
+  Offspring<PathState> next;
+  Offspring<ShadowState> shadow;
+};
+
+class PathVertex {
+ public:
+  /// The draw that places a camera ray in its pixel. Those of the vertices follow.
+  static constexpr u32 kPixelDraw = 0;
+
+  TL_INLINE PathVertex(const PathContext& context, const Wave& wave, u32 index)
+      : context_(context),
+        wave_(wave),
+        ray_(wave.current.rays[index]),
+        path_(wave.current.states[index]),
+        hit_(wave.hits[index]) {}
+
+  TL_INLINE void scatter(Scattered& out) const {
+    if (hit_.id == kNone) return leave_scene();
+    const SceneView& scene = context_.scene;
+    const Element element(scene, hit_.id);
+    const Triangle triangle = element.in_world(scene);
+    const NearestLevelSampler sampler = {scene.textures};
+    const Surface surface = SurfacePoint<NearestLevelSampler>{scene, sampler, element, footprint(triangle)}.surface(
+        triangle, -ray_.direction);
+    collect(element, surface);
+    if (surface.is_unlit || wave_.bounce > context_.bounces) return;
+
+    const Vec3 origin = lifted_point(triangle, {hit_.u, hit_.v}, surface.geometric_normal);
+    const Bsdf bsdf(surface, -ray_.direction, scene.albedo_table);
+    sample_light(bsdf, origin, surface.geometric_normal, out.shadow);
+    // The ray after the last bounce only looks for light.
+    if (wave_.bounce < context_.bounces || context_.lights.can_be_met)
+      sample_material(bsdf, origin, surface.geometric_normal, out.next);
+  }
+
+ private:
+  enum Draw : u8 { kLightDraw, kDirectionDraw, kChoicesDraw, kDrawsPerVertex };
+  static constexpr u32 kFirstRouletteBounce = 2;
+
+  TL_INLINE Vec2 draw(Draw which) const {
+    return path_.sampler.square(kPixelDraw + 1 + wave_.bounce * kDrawsPerVertex + which);
+  }
+
+  TL_INLINE float cone_width() const { return path_.cone_width + path_.cone_spread * hit_.t; }
+
+  // A circle with the area of the cone's cut through the triangle: Akenine-Möller et al. 2019, "Texture Level of
+  // Detail Strategies for Real-Time Ray Tracing".
+  TL_INLINE Footprint footprint(const Triangle& triangle) const {
+    const float cosine = fabsf(dot(unit_at_any_scale(triangle.normal()), ray_.direction));
+    const float width = cone_width() * inverse_sqrt(max_of(cosine, 0.01f));
+    const auto along_edge = [&](int corner) {
+      return width * inverse_sqrt(max_of(length_squared(triangle.v[corner] - triangle.v[0]), 1e-37f));
+    };
+    return {{hit_.u, hit_.v}, {along_edge(1), 0}, {0, along_edge(2)}};
+  }
+
+  TL_INLINE void begin_result(Vec3 radiance, Coverage coverage, Vec3 albedo) const {
+    wave_.results[ray_.tag] = {radiance, coverage};
+    if (wave_.albedos) wave_.albedos[ray_.tag] = albedo;
+  }
+
+  // `light_density` is that with which sample_light would have found the same light.
+  TL_INLINE void add_to_result(Vec3 radiance, float light_density) const {
+    wave_.results[ray_.tag].radiance += path_.throughput * radiance * mis_weight(path_.density, light_density);
+  }
+
+  TL_INLINE void leave_scene() const {
+    if (wave_.bounce == 0 && context_.film.background.kind != BackgroundKind::environment)
+      return begin_result(Vec3(0), Coverage::none, Vec3(0));
+    const Vec3 radiance = context_.scene.environment.radiance(ray_.direction);
+    if (wave_.bounce == 0) return begin_result(radiance, Coverage::lit, Vec3(0));
+    if (largest(radiance) > 0) add_to_result(radiance, context_.lights.density_of_environment(ray_.direction));
+  }
+
+  // The light that the surface itself sends along the ray.
+  TL_INLINE void collect(const Element& element, const Surface& surface) const {
+    if (wave_.bounce == 0) {
+      return begin_result(surface.is_unlit ? surface.base_color : surface.emission,
+                          surface.is_unlit ? Coverage::unlit : Coverage::lit, surface.base_color);
+    }
+    if (surface.is_unlit) return add_to_result(surface.base_color, 0);
+    const Material& material = *surface.material;
+    if (largest(material.emission) > 0 && (surface.is_front || material.double_sided || context_.two_sided)) {
+      // Unfiltered, as sample_light sees it: the two ways must weigh the same light.
+      add_to_result(emission_at(context_.scene, element, {{hit_.u, hit_.v}, {0, 0}, {0, 0}}),
+                    context_.lights.density_of_emitter(hit_, ray_.direction));
+    }
+  }
+
+  TL_INLINE void sample_light(const Bsdf& bsdf, Vec3 origin, Vec3 normal, Offspring<ShadowState>& shadow) const {
+    const LightSample sample = context_.lights.sample(context_.scene, origin, normal, draw(kLightDraw), context_.two_sided);
+    if (!(largest(sample.light) > 0 && dot(sample.direction, normal) > 0)) return;
+    const Vec3 light = path_.throughput * sample.light * bsdf.evaluate(sample.direction) *
+                       mis_weight(sample.density, bsdf.density(sample.direction));
+    // It stops a little short, since a point light may lie right on a surface.
+    shadow = {largest(light) > 0, {origin, sample.distance * (1 - 0x1p-16f), sample.direction, ray_.tag}, {light}};
+  }
+
+  TL_INLINE void sample_material(const Bsdf& bsdf, Vec3 origin, Vec3 normal, Offspring<PathState>& next) const {
+    const Vec2 choices = draw(kChoicesDraw);
+    const Vec3 direction = unit(bsdf.sample(choices.x, draw(kDirectionDraw)));
+    const float density = bsdf.density(direction);
+    if (!(density > 0 && dot(direction, normal) > 0)) return;
+    const Vec3 throughput = path_.throughput * bsdf.evaluate(direction) / density;
+    if (!(largest(throughput) > 0)) return;
+
+    // Russian roulette. The square root spares dim paths, which in a dark room may be all there is.
+    const float survival = wave_.bounce < kFirstRouletteBounce ? 1 : min_of(sqrtf(largest(throughput)), 1.0f);
+    // The less likely the direction, the wider the lobe that this ray stands for.
+    const float lobe_spread = 0.125f * context_.footprint_scale * inverse_sqrt(max_of(density, 0.1f));
+    next = {choices.y < survival,
+            {origin, kInfinity, direction, ray_.tag},
+            {throughput / survival, density, cone_width(), max_of(path_.cone_spread, lobe_spread), path_.sampler}};
+  }
+
+  const PathContext& context_;
+  const Wave& wave_;
+  Ray ray_;
+  PathState path_;
+  Hit hit_;
+};
+
+}  // namespace twinlight

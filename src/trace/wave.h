@@ -1,0 +1,115 @@
+// A wave is a batch of paths that go through the stages together: Laine, Karras and Aila 2013, "Megakernels
+// Considered Harmful". A GPU runs one wave of millions. Each thread of a CPU runs its own, small enough for its
+// cache.
+#pragma once
+
+#include "bvh/wide_tree.h"
+#include "compute/device.h"
+#include "post/film.h"
+#include "trace/light_sampler.h"
+
+namespace twinlight {
+
+/// What is the same for all paths of a frame.
+struct PathContext {
+  SceneView scene;
+  TreeView tree;
+  LightSampler lights;
+  const View* views;
+  Film film;
+  u32 bounces;
+  u32 seed_key;
+  float footprint_scale;  // more samples filter more, and leave less to the mip levels
+  bool jitters, two_sided, has_alpha_tests;
+};
+
+struct FilmPixel {
+  int x, y, view;
+};
+
+/// Which paths a wave holds: some samples of some pixels. A pixel's samples are neighbours, since their camera
+/// rays are the most alike.
+struct PathRange {
+  u32 first_view, first_pixel;  // the pixels may run on into further views
+  u32 pixel_count;
+  u32 first_sample, sample_count;
+
+  TL_INLINE u32 path_count() const { return pixel_count * sample_count; }
+
+  /// Pixels are numbered down the columns of bands that are four rows high, so that any run of them is compact.
+  TL_INLINE FilmPixel pixel(const Film& film, u32 number) const {
+    constexpr u32 kBand = 4;
+    const u32 width = film.width, height = film.height;
+    const u32 view = (first_pixel + number) / (width * height), place = first_pixel + number - view * width * height;
+    const u32 top = place / (kBand * width) * kBand, rows = min_of(kBand, height - top), rest = place - top * width;
+    return {int(rest / rows), int(top + rest % rows), int(first_view + view)};
+  }
+
+  /// The view is no part of the key, so a view is the same alone as among others.
+  TL_INLINE Sampler sampler(const PathContext& context, u32 path) const {
+    const FilmPixel at = pixel(context.film, path / sample_count);
+    return {hash(at.y * kMaxImageSide + at.x, context.seed_key), first_sample + path % sample_count};
+  }
+};
+
+/// What a path carries beside its ray, whose direction is of unit length and whose tag is the path's number.
+struct alignas(16) PathState {
+  Vec3 throughput;
+  float density;                  // per solid angle, of the ray's direction
+  float cone_width, cone_spread;  // at the ray's origin, and per unit of distance
+  Sampler sampler;
+};
+
+struct ShadowState {
+  Vec3 light;  // that the path gains unless the ray is blocked
+};
+
+/// Rays without gaps. Their order may depend on timing, but no result does.
+template <class State>
+struct RayQueue {
+  Ray* rays;
+  State* states;
+  u32* count;
+};
+
+enum class Coverage : u32 { none, lit, unlit };
+
+struct alignas(16) PathResult {
+  Vec3 radiance;
+  Coverage coverage;
+};
+
+/// Over the samples so far.
+struct PixelMean {
+  Gathered color;
+  Vec3 albedo = {0, 0, 0};
+};
+
+struct Wave {
+  PathRange range;
+  u32 bounce;  // 0 for camera rays
+  RayQueue<PathState> current, next;
+  RayQueue<ShadowState> shadows;
+  Hit* hits;            // of the current rays
+  PathResult* results;  // of each path
+  Vec3* albedos;        // of each path; null if the film wants none
+  PixelMean* means;     // of each pixel
+  u64* ray_count;
+};
+
+// The stages. On a CPU each runs on the calling thread.
+
+/// Fills the current queue with camera rays.
+void start_paths(Device& device, const PathContext& context, const Wave& wave);
+/// Finds the hits of the current rays.
+void extend_paths(Device& device, const PathContext& context, const Wave& wave);
+/// Adds the light that those met, and fills the next queue and that of shadow rays.
+void shade_paths(Device& device, const PathContext& context, const Wave& wave);
+/// Adds the light of the shadow rays that are not blocked.
+void connect_lights(Device& device, const PathContext& context, const Wave& wave);
+/// Counts the rays of the current and the shadow queue, and empties both.
+void retire_rays(Device& device, const Wave& wave);
+/// Adds the paths' results to their pixels' means, and writes those to the film.
+void gather_paths(Device& device, const PathContext& context, const Wave& wave);
+
+}  // namespace twinlight

@@ -1,0 +1,99 @@
+#include "trace/wave_runner.h"
+
+#include "trace/wave_launch.h"
+
+namespace twinlight {
+namespace {
+
+// One thread gathers a pixel's samples, so a large wave needs many pixels.
+constexpr u32 kUsualSamplesPerWave = 256;
+// Each thread of a CPU gets about this many paths between two reports of progress.
+constexpr u64 kPathsPerReport = 1 << 18;
+
+}  // namespace
+
+WaveRunner::WaveRunner(Device& device, const PathContext& context, u64 pixel_count, const FrameRequest& request,
+                       bool keeps_means)
+    : device_(device),
+      context_(context),
+      pixel_count_(pixel_count),
+      capacity_(clamp_to(request.limits.paths_in_flight, 1u, kMostPathsInWave)),
+      arrays_(device),
+      film_means_(keeps_means ? arrays_.array<PixelMean>(pixel_count) : nullptr) {
+  capacity_ = u32(min_of(double(capacity_), double(pixel_count) * request.samples));
+  const u32 most_pixels = keeps_means ? 0 : capacity_ / samples_per_wave(request.samples);
+  waves_.resize(Device::kIsGpu ? 1 : device.processor_count());
+  for (Wave& wave : waves_) wave = allocate_wave(most_pixels);
+}
+
+Wave WaveRunner::allocate_wave(u32 most_pixels) {
+  const auto queue = [&]<class State>(RayQueue<State>& of_wave) {
+    of_wave = {arrays_.array<Ray>(capacity_), arrays_.array<State>(capacity_), arrays_.array<u32>(1)};
+  };
+  Wave wave = {};
+  queue(wave.current), queue(wave.next), queue(wave.shadows);
+  wave.hits = arrays_.array<Hit>(capacity_);
+  wave.results = arrays_.array<PathResult>(capacity_);
+  wave.albedos = context_.film.albedo ? arrays_.array<Vec3>(capacity_) : nullptr;
+  wave.means = arrays_.array<PixelMean>(most_pixels);
+  wave.ray_count = arrays_.copy_of(std::vector<u64>{0});
+  return wave;
+}
+
+u32 WaveRunner::samples_per_wave(u32 sample_count) const {
+  return min_of(min_of(sample_count, capacity_), max_of(kUsualSamplesPerWave, u32(capacity_ / pixel_count_)));
+}
+
+void WaveRunner::run(u32 first_sample, u32 sample_count, const Progress& progress) {
+  const u64 span = capacity_ / samples_per_wave(sample_count);  // of pixels
+  const u64 spans_per_report =
+      Device::kIsGpu ? 1 : waves_.size() * max_of<u64>(kPathsPerReport / (span * sample_count), 8);
+  for (u64 done = 0; done < pixel_count_;) {
+    const u64 end = min_of(done + spans_per_report * span, pixel_count_);
+    const auto run_span = [&](u32 i, int thread) {
+      const u64 first = done + i * span;
+      run_pixels(waves_[thread], first, u32(min_of(span, end - first)), first_sample, sample_count);
+    };
+    for_each_wave(device_, u32(divide_up(end - done, span)), run_span);
+    done = end;
+    if (progress) device_.synchronize(), progress(double(done) / double(pixel_count_));
+  }
+}
+
+void WaveRunner::run_pixels(Wave wave, u64 first_pixel, u32 pixel_count, u32 first_sample,
+                            u32 sample_count) const {
+  if (film_means_) wave.means = film_means_ + first_pixel;
+  const u64 pixels_per_view = u64(context_.film.width) * context_.film.height;
+  for (u32 done = 0; done < sample_count; done += wave.range.sample_count) {
+    wave.range = {u32(first_pixel / pixels_per_view), u32(first_pixel % pixels_per_view), pixel_count,
+                  first_sample + done, min_of(samples_per_wave(sample_count), sample_count - done)};
+    run_wave(wave);
+  }
+}
+
+void WaveRunner::run_wave(Wave wave) const {
+  mark_stage(device_, "camera rays");
+  start_paths(device_, context_, wave);
+  for (wave.bounce = 0;; ++wave.bounce) {
+    if (wave.bounce > 0) mark_stage(device_, "bounce rays");
+    extend_paths(device_, context_, wave);
+    mark_stage(device_, "shading");
+    shade_paths(device_, context_, wave);
+    const bool is_last = wave.bounce > context_.bounces;
+    mark_stage(device_, "shadow rays");
+    if (!is_last) connect_lights(device_, context_, wave);
+    retire_rays(device_, wave);
+    std::swap(wave.current, wave.next);
+    if (is_last || is_known_empty(device_, wave.current.count, wave.bounce)) break;
+  }
+  mark_stage(device_, "film");
+  gather_paths(device_, context_, wave);
+}
+
+u64 WaveRunner::ray_count() const {
+  u64 total = 0;
+  for (const Wave& wave : waves_) total += device_.read(wave.ray_count);
+  return total;
+}
+
+}  // namespace twinlight
