@@ -1,1 +1,2 @@
 
+twinlight_kernel_program(bench_rays EXACT rays.cpp LIBRARIES twinlight_io)

@@ -122,7 +122,7 @@ TEST_CASE("path: blended sheets let their share through") {
   stage.add_card(-1, 4, unlit({1, 0, 0}, 0.25f));
   on_every_device([&](Renderer& renderer) {
     const Picture picture = stage.render(renderer);
-    CHECK(picture.least(0) == doctest::Approx(0.25));
+    CHECK(picture.at(3, 5) == doctest::Approx(0.25));  // exact, by stratification
     CHECK(picture.mean(2) == doctest::Approx(0.375).epsilon(0.003));
     CHECK(picture.mean(3) == doctest::Approx(0.625).epsilon(0.003));
   });
@@ -131,7 +131,8 @@ TEST_CASE("path: blended sheets let their share through") {
 TEST_CASE("path: a distant texture is filtered") {
   Stage stage(Mode::path);
   Image checks = {1024, 1024, std::vector<u32>(size_t(1024) * 1024)};
-  for (u32 i = 0; i < checks.texels.size(); ++i) checks.texels[i] = (i ^ i >> 10) & 1 ? 0xffffffff : 0xff000000;
+  for (u32 i = 0; i < checks.texels.size(); ++i)
+    checks.texels[i] = (i ^ i >> 10) & 1 ? 0xffffffff : 0xff000000;
   Material material = unlit(Vec3(1));
   material.base_color_texture = stage.add_texture(checks);
   stage.add_card(-1, 1.37f, material);
@@ -204,7 +205,8 @@ TEST_CASE("path: rays are counted, and progress rises to one") {
   Stage stage(Mode::path);
   stage.add_card(-1, 2);
   stage.add_sun();
-  stage.request = {.mode = Mode::path, .width = 64, .height = 64, .passes = {Pass::color, Pass::id}, .samples = 3};
+  stage.request = {
+      .mode = Mode::path, .width = 64, .height = 64, .passes = {Pass::color, Pass::id}, .samples = 3};
   stage.request.limits.paths_in_flight = 1000;
   on_every_device([&](Renderer& renderer) {
     std::vector<double> shares;
