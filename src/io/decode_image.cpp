@@ -4,6 +4,7 @@
 
 #include "io/pictures/jpeg.h"
 #include "io/pictures/stb.h"
+#include "io/pictures/stored_picture.h"
 
 namespace twinlight {
 namespace {
@@ -13,8 +14,7 @@ Image read_webp(ByteSpan bytes) {
   const std::unique_ptr<u8, decltype(&WebPFree)> rgba(
       WebPDecodeRGBA(bytes.data(), bytes.size(), &width, &height), WebPFree);
   if (!rgba) throw FileError("the WebP is broken or cut short");
-  const auto* texels = reinterpret_cast<const u32*>(rgba.get());
-  return {width, height, {texels, texels + size_t(width) * height}};
+  return copy_image(width, height, rgba.get());
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 namespace twinlight {
 
-/// The content decides the format: PNG, JPEG, WebP, BMP, GIF or TGA. Colour profiles are ignored, as glTF
+/// The content decides the format: PNG, JPEG, WebP, BMP or TGA. Colour profiles are ignored, as glTF
 /// demands. Throws FileError.
 Image decode_image(ByteSpan bytes);
 

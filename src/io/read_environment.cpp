@@ -1,7 +1,7 @@
 #include "io/read_environment.h"
 
 #include "io/pictures/exr.h"
-#include "io/pictures/stb.h"
+#include "io/pictures/hdr.h"
 
 namespace twinlight {
 namespace {

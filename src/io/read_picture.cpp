@@ -1,6 +1,7 @@
 #include "io/read_picture.h"
 
 #include "io/pictures/exr.h"
+#include "io/pictures/hdr.h"
 #include "io/pictures/jpeg.h"
 #include "io/pictures/npy.h"
 #include "io/pictures/stb.h"

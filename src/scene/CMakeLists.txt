@@ -1,1 +1,1 @@
-target_sources(twinlight_host PRIVATE camera.cpp environment.cpp inspect.cpp validate.cpp)
+target_sources(twinlight_host PRIVATE camera.cpp environment.cpp inspect.cpp validate.cpp append.cpp place.cpp)

@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 
+#include "io/allocate.h"
 #include "io/gltf/draco_mesh.h"
 #include "io/gltf/primitive_mode.h"
 
@@ -31,6 +32,7 @@ class ArrayPlan {
     return run->second.first;
   }
   void fill(std::vector<T>& array) const {
+    reserve_pages(array, size_);
     array.resize(size_);
     tbb::parallel_for_each(runs_,
                            [&](const auto& run) { run.second.second(array.data() + run.second.first); });

@@ -6,6 +6,7 @@
 
 #include "io/gltf/accessor.h"
 #include "io/gltf/node_tree.h"
+#include "scene/place.h"
 
 namespace twinlight::gltf {
 namespace {
@@ -15,19 +16,8 @@ std::string name_of(Json first, Json second) {
   return std::string(name.empty() ? second["name"].text_or("") : name);
 }
 
-// Without scale. A node that is flattened has no direction, and keeps the world's.
-DMat4 rigid_part(const DMat4& m) {
-  const auto axis = [&](int i) {
-    const double size = glm::length(DVec3(m[i]));
-    return size > 0 ? DVec3(m[i]) / size : DMat3(1)[i];
-  };
-  DMat4 rigid = look_at(axis(2), DVec3(0), axis(1));
-  rigid[3] = m[3];
-  return rigid;
-}
-
 Camera read_camera(Json json, const Node& node) {
-  Camera camera = {name_of(json, node.json), rigid_part(node.to_world)};
+  Camera camera = {name_of(json, node.json)};
   if (json["type"].text() == "orthographic") {
     const Json half_height = json["orthographic"]["ymag"];
     if (half_height.number() == 0) half_height.fail("must not be zero");
@@ -41,7 +31,7 @@ Camera read_camera(Json json, const Node& node) {
     camera.aspect = json["perspective"]["aspectRatio"].number_or(0.0);
   }
   if (camera.aspect <= 0) camera.aspect.reset();
-  return camera;
+  return placed(camera, node.to_world);
 }
 
 Light read_light(Json json, const Node& node) {
@@ -51,12 +41,10 @@ Light read_light(Json json, const Node& node) {
     json["type"].fail("must be directional, point or spot");
   light.kind = type == "point" ? LightKind::point : type == "spot" ? LightKind::spot : LightKind::sun;
   light.intensity = json["color"].numbers_or(Vec3(1)) * json["intensity"].number_or(1.0f);
-  light.position = node.to_world[3];
-  light.direction = -rigid_part(node.to_world)[2];
   light.range = json["range"].number_or(light.range);
   light.inner_angle = json["spot"]["innerConeAngle"].number_or(light.inner_angle);
   light.outer_angle = json["spot"]["outerConeAngle"].number_or(light.outer_angle);
-  return light;
+  return placed(light, node.to_world);
 }
 
 // Relative to the node. Without EXT_mesh_gpu_instancing there is one.

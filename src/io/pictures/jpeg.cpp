@@ -40,6 +40,7 @@ Image read_jpeg(ByteSpan bytes) {
   // A block of 64 pixels takes at least one bit.
   const size_t count = size_t(image.width) * image.height;
   if (count / 512 > bytes.size()) throw FileError("the JPEG is too short for its size");
+  reserve_pages(image.texels, count);
   image.texels.resize(count);
   check_decoded(codec, tjDecompress2(codec.get(), bytes.data(), bytes.size(),
                                      reinterpret_cast<u8*>(image.texels.data()), image.width, 0, image.height,

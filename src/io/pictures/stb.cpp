@@ -4,6 +4,8 @@
 
 #include <climits>
 
+#include "io/pictures/stored_picture.h"
+
 namespace twinlight {
 namespace {
 
@@ -18,9 +20,16 @@ template <class T>
 Decoded<T> decode(ByteSpan bytes, T* (*load)(const u8*, int, int*, int*, int*, int), int channels) {
   if (bytes.size() > INT_MAX) throw FileError("the picture's file is larger than 2 GB");
   Decoded<T> out;
-  if (!stbi_info_from_memory(bytes.data(), int(bytes.size()), &out.width, &out.height, &out.channels))
+  const bool is_png = as_text(bytes).starts_with("\x89PNG");
+  // stb knows more formats, whose readers are less safe. TGA has no mark, but its second byte is 0 or 1.
+  const bool is_wanted = is_png || as_text(bytes).starts_with("BM") || (bytes.size() > 1 && bytes[1] <= 1);
+  if (!is_wanted ||
+      !stbi_info_from_memory(bytes.data(), int(bytes.size()), &out.width, &out.height, &out.channels))
     throw FileError("is not a picture in a supported format, or its header is broken");
-  check_picture_size(out.width, std::abs(i64(out.height)));  // a BMP may count its rows downwards
+  check_picture_size(out.width, std::abs(i64(out.height)));     // a BMP may count its rows downwards
+  const size_t most_pixels_per_byte = is_png ? 8 * 1032 : 128;  // deflate of single bits; TGA's runs
+  if (size_t(out.width) * std::abs(out.height) > most_pixels_per_byte * bytes.size())
+    throw FileError("the picture's file is too short for its size");
   out.values.reset(load(bytes.data(), int(bytes.size()), &out.width, &out.height, &out.channels, channels));
   if (!out.values) throw FileError("the picture is broken or cut short");
   return out;
@@ -38,22 +47,13 @@ Picture scaled(const Decoded<T>& decoded) {
 
 Image read_stb_image(ByteSpan bytes) {
   const Decoded<u8> decoded = decode(bytes, stbi_load_from_memory, 4);
-  const auto* texels = reinterpret_cast<const u32*>(decoded.values.get());
-  return {decoded.width, decoded.height, {texels, texels + size_t(decoded.width) * decoded.height}};
+  return copy_image(decoded.width, decoded.height, decoded.values.get());
 }
 
 Picture read_stb_picture(ByteSpan bytes) {
   return stbi_is_16_bit_from_memory(bytes.data(), int(min_of<size_t>(bytes.size(), INT_MAX)))
              ? scaled(decode(bytes, stbi_load_16_from_memory, 0))
              : scaled(decode(bytes, stbi_load_from_memory, 0));
-}
-
-StoredPicture read_hdr(ByteSpan bytes) {
-  if (!as_text(bytes).starts_with("#?")) throw FileError("is not a Radiance HDR file");
-  const Decoded<float> decoded = decode(bytes, stbi_loadf_from_memory, 3);
-  StoredPicture picture(decoded.width, decoded.height, 3, ChannelType::float32);
-  std::memcpy(picture.bytes.data(), decoded.values.get(), picture.bytes.size());
-  return picture;
 }
 
 }  // namespace twinlight

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "core/pixels.h"
+#include "io/allocate.h"
 #include "io/files.h"
 #include "scene/validate.h"
 
@@ -14,6 +15,14 @@ inline void check_picture_size(i64 width, i64 height) {
   if (width < 1 || height < 1 || width > kMaxImageSide || height > kMaxImageSide)
     throw FileError(fmt::format("the picture is {}x{}, but a side must be from 1 to {} pixels", width, height,
                                 kMaxImageSide));
+}
+
+inline Image copy_image(int width, int height, const u8* rgba) {
+  Image image = {width, height, {}};
+  const size_t count = size_t(width) * height;
+  reserve_pages(image.texels, count);
+  image.texels.assign(reinterpret_cast<const u32*>(rgba), reinterpret_cast<const u32*>(rgba) + count);
+  return image;
 }
 
 /// Pixels of four bytes a channel, with their memory.
