@@ -32,7 +32,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 std::string suggest(std::string_view wrong, const Names& names) {
   const auto distance = [&](std::string_view name) { return edit_distance(wrong, name); };
   const std::string_view nearest = *std::ranges::min_element(names, {}, distance);
-  if (distance(nearest) <= max_of(wrong.size(), nearest.size()) / 2)
+  if (distance(nearest) <= (max_of(wrong.size(), nearest.size()) + 1) / 2)
     return fmt::format("did you mean \"{}\"?", nearest);
   return fmt::format("choose from {}", fmt::join(names, ", "));
 }

@@ -1,0 +1,65 @@
+// Public models and environments.
+#include "io/read_environment.h"
+#include "scene/inspect.h"
+#include "scratch.h"
+#include "support/data.h"
+
+namespace twinlight::test {
+
+TEST_CASE("every glTF sample has its triangle count") {
+  REQUIRE_DATA();
+  std::ifstream table(data_file("expected.tsv"));
+  int checked = 0;
+  for (std::string name, rest; std::getline(table, name, '\t') && std::getline(table, rest);) {
+    if (!name.ends_with(".glb") && !name.ends_with(".gltf")) continue;
+    CAPTURE(name);
+    ++checked;
+    if (rest.find("KHR_texture_basisu") != std::string::npos) {
+      CHECK_FILE_ERROR(Loaded(data_file(name)), "KHR_texture_basisu");
+      continue;
+    }
+    const Loaded scene(data_file(name));
+    CHECK(count_elements(scene, Topology::triangles) == std::stoull(rest));
+    for (const std::string& warning : scene.warnings) CHECK(warning.find("/images/") == std::string::npos);
+  }
+  CHECK(checked >= 60);
+}
+
+TEST_CASE("compressed models have the corners of their plain twins") {
+  REQUIRE_DATA();
+  // Compression reorders the triangles, so sums over their corners are compared.
+  const auto means = [](const Scene& scene) {
+    const Primitive& primitive = scene.meshes[0].primitives[0];
+    const double size = glm::distance(world_bounds(scene).low, world_bounds(scene).high);
+    DMat3 sums(0);
+    for (u32 i = 0; i < 3 * primitive.element_count; ++i) {
+      const u32 vertex = scene.indices[primitive.first_index + i];
+      sums[0] += DVec3(scene.objects[0].to_world * DVec4(scene.positions[vertex], 1)) / size;
+      sums[1] += DVec3(scene.uvs[vertex], 0);
+      sums[2] += scene.normals[vertex];
+    }
+    return sums / (3.0 * primitive.element_count);
+  };
+  const DMat3 plain = means(Loaded(data_file("gltf/Duck.glb")));
+  const DMat3 draco = means(Loaded(data_file("gltf/DuckDraco/Duck.gltf")));
+  for (int i = 0; i < 3; ++i) CHECK(is_near(plain[i], draco[i], 2e-3));
+
+  const Bounds fox = world_bounds(Loaded(data_file("gltf/Fox.glb")));
+  const Bounds meshopt = world_bounds(Loaded(data_file("gltf/FoxMeshopt.glb")));
+  CHECK(is_near(fox.low, meshopt.low, 0.02));
+  CHECK(is_near(fox.high, meshopt.high, 0.02));
+}
+
+TEST_CASE("an HDR map and the EXR of half its size hold the same light") {
+  REQUIRE_DATA();
+  const auto upper_mean = [](const char* name) {
+    const Environment map = read_environment(data_file(name));
+    DVec3 sum(0);
+    for (const Vec3 radiance : std::span(map.radiance).first(map.radiance.size() / 2)) sum += radiance;
+    return sum / double(map.radiance.size() / 2);
+  };
+  CHECK(is_near(upper_mean("env/aircraft_workshop_01_512.hdr"),
+                upper_mean("env/aircraft_workshop_01_256.exr"), 1e-3));
+}
+
+}  // namespace twinlight::test
