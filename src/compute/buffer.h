@@ -41,6 +41,12 @@ class Buffer {
     return data_;
   }
 
+  /// Copies values to the front, making room as reserve() does.
+  T* assign(Device& device, std::span<const T> values) {
+    device.copy(reserve(device, values.size()), values.data(), values.size());
+    return data_;
+  }
+
   void fill_bytes(int value) {
     if (data_) device_->fill_bytes(data_, value, count_ * sizeof(T));
   }

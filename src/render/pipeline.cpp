@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "core/stopwatch.h"
 #include "post/frame_buffers.h"
+#include "raster/rasterizer.h"
 #include "render/backend.h"
 #include "shading/device_scene.h"
 #include "shading/view.h"
@@ -33,13 +34,22 @@ class Pipeline final : public Backend {
     const Film film = frame_.prepare(request, views.size());
 
     FrameStatistics statistics;
+    const Stopwatch building;
     if (request.mode == Mode::path) {
-      const Stopwatch building;
       loaded_->path_tracer.prepare(request, views.size());
-      device_.synchronize();
-      statistics.build_ms = building.milliseconds();
+    } else {
+      if (!loaded_->rasterizer) loaded_->rasterizer.emplace(device_, loaded_->scene);
+      loaded_->rasterizer->prepare(request);
+    }
+    device_.synchronize();
+    statistics.build_ms = building.milliseconds();
+
+    if (request.mode == Mode::path) {
       const PathTracer::Result result = loaded_->path_tracer.render(views, request, film, progress);
       statistics.rays = result.rays, statistics.samples = result.samples;
+    } else {
+      loaded_->rasterizer->render(views, request, film, progress);
+      statistics.samples = request.samples;
     }
     statistics.stages_ms = device_.end_stages();
     device_.synchronize();
@@ -55,10 +65,12 @@ class Pipeline final : public Backend {
  private:
   // A scene, with what each mode has built for it.
   struct Loaded {
-    Loaded(Device& device, std::shared_ptr<const Scene> source) : scene(device, std::move(source)), path_tracer(device, scene) {}
+    Loaded(Device& device, std::shared_ptr<const Scene> source)
+        : scene(device, std::move(source)), path_tracer(device, scene) {}
 
     DeviceScene scene;
     PathTracer path_tracer;
+    std::optional<Rasterizer> rasterizer;
   };
 
   Device device_;

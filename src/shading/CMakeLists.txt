@@ -1,1 +1,1 @@
-twinlight_kernels(EXACT device_scene.cpp textures.cpp albedo_table.cpp)
+twinlight_kernels(EXACT device_scene.cpp textures.cpp albedo_table.cpp CUDA cuda/hardware_textures.cu)

@@ -95,9 +95,11 @@ void DeviceScene::upload_meshes(Device& device) {
   const Scene& scene = *source_;
   std::vector<PrimitiveLayout> layouts;
   std::vector<IndexRange> ranges;
+  const std::vector<Box> boxes = mesh_boxes(scene);
   u32 element_count = 0;
   for (const Mesh& mesh : scene.meshes) {
-    MeshRange& own = meshes_.emplace_back(MeshRange{u32(layouts.size()), element_count, 0});
+    MeshRange& own =
+        meshes_.emplace_back(MeshRange{u32(layouts.size()), element_count, 0, boxes[meshes_.size()]});
     for (const Primitive& primitive : mesh.primitives) {
       layouts.push_back(layout_of(primitive));
       ranges.push_back(
@@ -122,11 +124,10 @@ void DeviceScene::upload_meshes(Device& device) {
 
 void DeviceScene::place_objects() {
   const Scene& scene = *source_;
-  const std::vector<Box> boxes = mesh_boxes(scene);
   std::vector<Bounds> placed;
   Bounds all;
   for (const Object& object : scene.objects)
-    all.add(placed.emplace_back(around_corners(boxes[object.mesh], object.to_world)));
+    all.add(placed.emplace_back(around_corners(meshes_[object.mesh].box, object.to_world)));
   if (!all.is_empty() && glm::length(all.center()) > kFarAway * glm::length(all.high - all.low))
     origin_ = Vec3(all.center());  // a float holds it exactly
   const auto on_device = [&](const Bounds& bounds) {

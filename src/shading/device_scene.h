@@ -13,6 +13,7 @@ namespace twinlight {
 /// Where a mesh's primitives and elements lie in the arrays of SceneView.
 struct MeshRange {
   u32 first_primitive, first_element, element_count;
+  Box box;  // in the mesh's own space
 };
 
 class DeviceScene {

@@ -69,6 +69,20 @@ struct SurfacePoint {
     surface.normal = mapped * side;
   }
 
+  /// How far the smooth surface that the corners' normals suggest lies above the triangle, on the side of
+  /// `side_normal`. Shadows that start from there have no faceted terminator. Hanika 2021, "Hacking the
+  /// Shadow Terminator".
+  TL_INLINE float bulge(const Triangle& triangle, Vec3 side_normal) const {
+    if (!primitive().has_normals) return 0;
+    const Vec3 position = interpolate(triangle.v[0], triangle.v[1], triangle.v[2], footprint.at);
+    const auto below_tangent_plane = [&](int i) {
+      const Vec3 given = scene.normals[element.corners.vertices[i] + primitive().normal_offset];
+      const Vec3 normal = unit(scene.objects[element.object].normal_to_world(given));
+      return max_of(dot(triangle.v[i] - position, normal) * dot(normal, side_normal), 0.0f);
+    };
+    return interpolate(below_tangent_plane(0), below_tangent_plane(1), below_tangent_plane(2), footprint.at);
+  }
+
   /// glTF 2.0, section 3.9.3: green points up the picture, which is towards smaller v.
   TL_INLINE Vec3 mapped_normal(const Triangle& triangle, Vec3 smooth) const {
     const PlacedObject& object = scene.objects[element.object];

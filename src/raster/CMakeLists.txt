@@ -1,0 +1,7 @@
+target_sources(twinlight_host PRIVATE lighting/emitters.cpp lighting/fit_area_lights.cpp lighting/shadow_views.cpp)
+twinlight_kernels(
+  EXACT rasterizer.cpp clusters/clusters.cpp visibility/visibility.cpp lighting/light_grid.cpp
+        lighting/shadow_maps.cpp
+  FAST resolve.cpp lighting/image_light.cpp
+  CPU visibility/cpu/scheduler.cpp
+  CUDA visibility/cuda/scheduler.cu)

@@ -1,0 +1,37 @@
+// The clusters of all of a scene's meshes, built on the device. Every device builds the same ones.
+#pragma once
+
+#include "raster/clusters/cluster.h"
+#include "shading/device_scene.h"
+
+namespace twinlight {
+
+class Clusters {
+ public:
+  /// The clusters of one mesh and one kind of coverage. The largest come first: the longest jobs then start
+  /// first, and the clusters that a warp takes together have triangles of like size.
+  struct Group {
+    u32 index, first, count;
+  };
+
+  Clusters(Device& device, const DeviceScene& scene);
+
+  ClusterView view() const {
+    return {clusters_.data(), bounds_.data(), group_bounds_.data(), numbers_.data()};
+  }
+  Group group(u32 mesh, Coverage coverage) const {
+    const u32 index = group_index(mesh, coverage);
+    return {index, group_starts_[index], group_starts_[index + 1] - group_starts_[index]};
+  }
+
+  static u32 group_index(u32 mesh, Coverage coverage) { return mesh * kCoverageKinds + u32(coverage); }
+
+ private:
+  Buffer<Cluster> clusters_;
+  Buffer<ClusterBounds> bounds_;
+  Buffer<GroupBounds> group_bounds_;
+  Buffer<u32> numbers_;
+  std::vector<u32> group_starts_;
+};
+
+}  // namespace twinlight

@@ -1,0 +1,21 @@
+// The glowing triangles of a scene, on the host.
+#pragma once
+
+#include "scene/scene.h"
+
+namespace twinlight {
+
+/// One side of a triangle, in the device's coordinates. Its corners run anticlockwise seen from where it
+/// shines.
+struct Emitter {
+  Triangle triangle;
+  Vec3 normal;
+  float area;
+  Vec3 radiance;  // the mean over its texture
+};
+
+/// Leaves out faint details, such as the dial of a gadget in a studio: they would cost far more than they
+/// add.
+std::vector<Emitter> find_emitters(const Scene& scene, DVec3 origin, const Box& bounds);
+
+}  // namespace twinlight

@@ -1,0 +1,174 @@
+#include "raster/rasterizer.h"
+
+#include "raster/lighting/fit_area_lights.h"
+#include "raster/sample_pattern.h"
+
+namespace twinlight {
+namespace {
+
+// With layers, a sample takes this many times the memory of its key.
+constexpr size_t kCostOfLayers = 8;
+// A CPU is faster on a batch of views that stays in its caches.
+constexpr size_t kKeysPerCpuBatch = size_t(1) << 21;
+
+bool is_shaded(const FrameRequest& request) {
+  return request.passes.has(Pass::display) || request.passes.has(Pass::color) ||
+         request.passes.has(Pass::albedo);
+}
+
+struct IdOnCanvas {
+  Canvas canvas;
+
+  TL_INLINE u32 operator()(int x, int y, int sheet) const {
+    return id_in(canvas.keys[canvas.index(x, y, sheet)]);
+  }
+};
+
+}  // namespace
+
+Rasterizer::Shading::Shading(Device& device, const DeviceScene& scene)
+    : textures(device, scene.textures()),
+      blurred_environment(blur_environment(device, scene.view().environment)),
+      area_lights(fit_area_lights(find_emitters(scene.source(), scene.origin(), scene.bounds()))),
+      area_lights_on_device(device, area_lights),
+      lighting{{blurred_environment.data(), scene.view().environment},
+               scene.view().lights,
+               build_light_grid(device, scene, light_masks),
+               area_lights_on_device.data(),
+               u32(area_lights.size())} {}
+
+Rasterizer::Rasterizer(Device& device, const DeviceScene& scene)
+    : device_(device), scene_(scene), visibility_(device, scene) {}
+
+void Rasterizer::prepare(const FrameRequest& request) {
+  if (!is_shaded(request)) return;
+  if (!shading_) shading_.emplace(device_, scene_);
+  if (pattern_.size() != request.samples) pattern_ = sample_pattern(request.samples);
+  const int side = max_of(request.width, request.height);
+  if (request.shadows && shading_->lighting.has_lights() &&
+      (!shadow_maps_ || shadow_maps_->picture_side() != side))
+    shadow_maps_.emplace(device_, scene_, visibility_, shading_->area_lights, side);
+}
+
+void Rasterizer::render(std::span<const View> views, const FrameRequest& request, const Film& film,
+                        const Progress& progress) {
+  const Frame frame = {
+      views,
+      request,
+      film,
+      {request.two_sided, request.point_size, request.line_width, request.limits.queued_triangles},
+      film.wants_centers() ? views_.assign(device_, views) : nullptr};
+  const bool has_shadows = request.shadows && film.wants_color() && shadow_maps_;
+
+  // Rows are split the same way whatever the device, samples and passes, since that decides how edges round.
+  const size_t budget = request.limits.samples_in_flight;
+  const size_t row_keys = Canvas::keys_per_sheet(film.width, 1) / kTileSize;
+  const size_t sample_cost = visibility_.has_see_through() ? kCostOfLayers : 1;
+  const int rows =
+      int(clamp_to<size_t>(budget / (row_keys * kGroupSamples * sample_cost) / kTileSize, 1, kMaxImageSide)) *
+      kTileSize;
+
+  const size_t sheets = is_shaded(request) ? min_of<u32>(request.samples, kGroupSamples) : 1;
+  const size_t view_keys = Canvas::keys_per_sheet(film.width, film.height) * sheets;
+  size_t batch = (Device::kIsGpu ? budget : min_of(budget, kKeysPerCpuBatch)) / (view_keys * sample_cost);
+  batch = clamp_to<size_t>(
+      batch, 1, min_of(Visibility::kMostSheets / sheets, has_shadows ? shadow_maps_->most_views() : kNone));
+
+  const double total = double(views.size()) * film.height * request.samples;
+  double done = 0;
+  for (size_t first = 0; first < views.size(); first += batch) {
+    const std::span<const View> own = views.subspan(first, min_of(batch, views.size() - first));
+    const Shadows shadows = has_shadows ? shadow_maps_->for_views(own, film.width, film.height) : Shadows();
+    for (int row = 0; row < film.height; row += rows) {
+      const FilmRegion region = {int(first), int(own.size()), row, min_of(rows, film.height - row)};
+      render_region(frame, region, shadows, [&](size_t samples) {
+        if (!progress) return;
+        device_.synchronize();
+        progress((done += double(samples) * region.view_count * region.row_count) / total);
+      });
+    }
+  }
+}
+
+void Rasterizer::render_region(const Frame& frame, FilmRegion region, const Shadows& shadows,
+                               const std::function<void(size_t)>& after_samples) {
+  const FrameRequest& request = frame.request;
+  std::optional<Canvas> centers;
+  if (is_shaded(request)) {
+    const size_t groups = divide_up<size_t>(pattern_.size(), kGroupSamples);
+    ResolveJob job = {{scene_.view(), shading_->textures.sampler(), shading_->lighting,
+                       1 / std::sqrt(float(groups)), request.wireframe_width, frame.film.wants_color()}};
+    job.shader.lighting.shadows = shadows;
+    job.film = frame.film, job.region = region, job.sample_weight = 1 / float(pattern_.size());
+    if (groups > 1 || visibility_.has_see_through())
+      job.sums = sums_.reserve(device_, size_t(request.width) * region.row_count * region.view_count);
+
+    for (size_t group = 0; group < groups; ++group) {
+      const size_t first = group * kGroupSamples;
+      const auto offsets =
+          std::span(pattern_).subspan(first, min_of<size_t>(kGroupSamples, pattern_.size() - first));
+      job.canvas = draw(frame, region, offsets);
+      job.sample_count = int(offsets.size()), job.is_first_group = group == 0,
+      job.is_last_group = group + 1 == groups;
+      for (int i = 0; i < job.sample_count; ++i) job.offsets[i] = offsets[i] - offsets[0];
+      shade(frame, job);
+      after_samples(offsets.size());
+    }
+    if (pattern_.size() == 1) centers = job.canvas;
+  }
+
+  const Vec2 center(0);
+  if (frame.film.wants_centers())
+    write_centers(frame, region, centers ? *centers : draw(frame, region, {&center, 1}));
+  if (!is_shaded(request)) after_samples(request.samples);
+}
+
+Canvas Rasterizer::draw(const Frame& frame, FilmRegion region, std::span<const Vec2> offsets) {
+  device_.begin_stage("cameras");
+  std::vector<Viewpoint> viewpoints;
+  viewpoints.reserve(region.view_count * offsets.size());
+  for (const View& view : frame.views.subspan(region.first_view, region.view_count)) {
+    const Viewpoint whole = Viewpoint::of(view, scene_.bounds());
+    for (const Vec2 offset : offsets)
+      viewpoints.emplace_back(whole).center -= offset + Vec2(0, region.first_row);
+  }
+  const Canvas canvas = visibility_.make_canvas(viewpoints, frame.film.width, region.row_count);
+  device_.begin_stage("visibility");
+  visibility_.draw_solid(canvas, frame.style);
+  return canvas;
+}
+
+void Rasterizer::shade(const Frame& frame, ResolveJob job) {
+  if (!visibility_.has_see_through()) {
+    device_.begin_stage("shading");
+    resolve(device_, job);
+    return;
+  }
+  const size_t keys = job.canvas.key_count();
+  if (layer_keys_.size() < keys * Layers::kCount) {
+    layer_keys_.reserve(device_, keys * Layers::kCount);
+    layer_keys_.fill_bytes(0);
+  }
+  job.layers = {layer_keys_.data(), ceilings_.reserve(device_, keys)};
+  job.passages = passages_.reserve(device_, keys);
+  job.needs_round = needs_round_.reserve(device_, 1);
+  do {
+    device_.begin_stage("layers");
+    needs_round_.fill_bytes(0);
+    visibility_.draw_see_through(job.canvas, frame.style, {FragmentTest::Kind::layers, job.layers});
+    device_.begin_stage("shading");
+    resolve(device_, job);
+    job.layers.is_first_round = false;
+  } while (device_.read(job.needs_round));
+}
+
+void Rasterizer::write_centers(const Frame& frame, FilmRegion region, const Canvas& canvas) {
+  if (visibility_.has_see_through()) {
+    device_.begin_stage("layers");
+    visibility_.draw_see_through(canvas, frame.style, {});
+  }
+  device_.begin_stage("passes");
+  write_center_passes(device_, scene_.view(), frame.views_on_device, frame.film, region, IdOnCanvas{canvas});
+}
+
+}  // namespace twinlight

@@ -1,0 +1,64 @@
+// The raster mode: visibility first, then shading, in regions of the film that fit the working memory.
+#pragma once
+
+#include <optional>
+
+#include "raster/lighting/shadow_maps.h"
+#include "raster/resolve.h"
+
+namespace twinlight {
+
+class Rasterizer {
+ public:
+  /// Builds the clusters.
+  Rasterizer(Device& device, const DeviceScene& scene);
+
+  /// Builds what else the frame needs, unless an earlier one did.
+  void prepare(const FrameRequest& request);
+
+  void render(std::span<const View> views, const FrameRequest& request, const Film& film,
+              const Progress& progress);
+
+ private:
+  // What only colour and albedo need.
+  struct Shading {
+    Shading(Device& device, const DeviceScene& scene);
+
+    FilteredTextures textures;
+    Buffer<Aligned<Vec4>> blurred_environment;
+    Buffer<u32> light_masks;
+    std::vector<AreaLight> area_lights;
+    Buffer<AreaLight> area_lights_on_device;
+    Lighting lighting;
+  };
+
+  // The frame that is being rendered.
+  struct Frame {
+    std::span<const View> views;
+    const FrameRequest& request;
+    const Film& film;
+    DrawStyle style;
+    const View* views_on_device;
+  };
+
+  void render_region(const Frame& frame, FilmRegion region, const Shadows& shadows,
+                     const std::function<void(size_t)>& after_samples);
+  Canvas draw(const Frame& frame, FilmRegion region, std::span<const Vec2> offsets);
+  void shade(const Frame& frame, ResolveJob job);
+  void write_centers(const Frame& frame, FilmRegion region, const Canvas& canvas);
+
+  Device& device_;
+  const DeviceScene& scene_;
+  Visibility visibility_;
+  std::optional<Shading> shading_;
+  std::optional<ShadowMaps> shadow_maps_;
+  std::vector<Vec2> pattern_;
+
+  Buffer<View> views_;
+  Buffer<PixelSum> sums_;
+  Buffer<Key> layer_keys_, ceilings_;
+  Buffer<Passage> passages_;
+  Buffer<u32> needs_round_;
+};
+
+}  // namespace twinlight

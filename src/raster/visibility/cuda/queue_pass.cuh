@@ -1,0 +1,75 @@
+// Launch 3, beside the fine pass: draws what the coarse pass queued.
+#pragma once
+
+#include "raster/visibility/cuda/coarse_pass.cuh"
+#include "raster/visibility/cuda/spans.cuh"
+#include "raster/visibility/cuda/tiles.cuh"
+
+namespace twinlight {
+
+/// Blocks that share the small and medium triangles.
+inline constexpr int kQueueBlocks = 1024;
+inline constexpr int kQueueWarps = kQueueBlocks * kWarpsPerTile;
+
+/// A queue overflowed. Rather than find out what is missing, draws all coarse clusters without queues.
+template <class Target>
+__device__ __noinline__ void draw_without_queues(const DrawList& list, int warp, const Target& target) {
+  const Canvas& canvas = list.canvas;
+  // A warp takes one place of the clusters of a run, so that even a single cluster is shared out.
+  const u64 items = u64(list.work.coarse_run_count) * canvas.sheet_count * kClusterTriangles;
+  for (u64 item = warp; item < items; item += kQueueWarps) {
+    const int triangle = int(item % kClusterTriangles),
+              sheet = int(item / kClusterTriangles % canvas.sheet_count);
+    const u32 run = u32(item / kClusterTriangles / canvas.sheet_count);
+    clip_coarse_clusters(list, run, sheet, triangle, [&](const ScreenTriangle& t) {
+      rasterize_plainly(t, canvas, lane_index(), kWarpSize,
+                        [&](int x, int y, Key key) { target.write(canvas.index(x, y, sheet), key); });
+    });
+  }
+}
+
+template <class Target>
+__device__ inline void draw_small_and_medium(const Canvas& canvas, const Queues& queues, int warp,
+                                             const Target& target) {
+  constexpr int kMediumPerWarp = Target::kIsPlain ? 4 : 1, kSmallPerWarp = Target::kIsPlain ? kWarpSize : 8;
+  const int small_count = queues.counters[Queues::kSmall], medium_count = queues.counters[Queues::kMedium];
+  const int medium_chunks = divide_up(medium_count, kMediumPerWarp);
+  const int chunks = medium_chunks + divide_up(small_count, kSmallPerWarp);
+  for (int chunk = warp; chunk < chunks; chunk += kQueueWarps) {
+    const bool is_medium = chunk < medium_chunks;
+    const int first = is_medium ? chunk * kMediumPerWarp : (chunk - medium_chunks) * kSmallPerWarp;
+    const int end =
+        is_medium ? min_of(first + kMediumPerWarp, medium_count) : min_of(first + kSmallPerWarp, small_count);
+    const int slot = first + lane_index();
+    const QueuedTriangle queued =
+        queues.of_size(is_medium ? Queues::kMedium : Queues::kSmall)[min_of(slot, end - 1)];
+    draw_small_triangles(canvas, queued.triangle, queued.top, slot < end, target);
+  }
+}
+
+/// A block for each tile, for the large triangles, then kQueueBlocks for the rest.
+template <class Target>
+__global__ void __launch_bounds__(kTileThreads, Target::kIsPlain ? 4 : 2)
+    queue_pass(const __grid_constant__ DrawList list, const Queues queues,
+               const __grid_constant__ Target target) {
+  const bool has_overflowed = queues.counters[Queues::kHasOverflowed];
+  const int queue_block = int(blockIdx.x) - int(gridDim.x - kQueueBlocks);
+  const int warp = queue_block * kWarpsPerTile + int(threadIdx.x / kWarpSize);
+  if (queue_block < 0) {
+    if (!has_overflowed) draw_tile(list.canvas, queues, blockIdx.x, target);
+  } else if (has_overflowed) {
+    draw_without_queues(list, warp, target);
+  } else {
+    draw_small_and_medium(list.canvas, queues, warp, target);
+  }
+
+  // The last block to finish empties the queues, so that takes no launch of its own.
+  __syncthreads();
+  if (threadIdx.x >= kWarpSize) return;
+  const int finished = threadIdx.x == 0 ? atomicAdd(&queues.counters[Queues::kFinishedBlocks], 1) : 0;
+  if (from_lane(finished, 0) != int(gridDim.x) - 1) return;
+  for (int i = lane_index(); i < Queues::kFirstLarge + list.canvas.sheet_count; i += kWarpSize)
+    queues.counters[i] = 0;
+}
+
+}  // namespace twinlight

@@ -1,0 +1,64 @@
+// The triangles of coarse clusters, by size, on their way from the coarse pass to the queue pass.
+#pragma once
+
+#include "compute/cuda/warp.cuh"
+#include "raster/visibility/screen_triangle.h"
+
+namespace twinlight {
+
+struct alignas(16) QueuedTriangle {
+  ScreenTriangle triangle;
+  int top;  // the first row of its sheet
+};
+
+/// Inclusive, in tiles. Apart from the triangles, because every tile of a sheet reads all of the sheet's.
+struct alignas(8) TileBox {
+  u16 left, right, top, bottom;
+};
+
+/// All counters are zero between frames.
+struct Queues {
+  /// The counters. Each sheet has a queue of large triangles, whose counter is kFirstLarge plus its number.
+  enum Counter : u8 { kSmall, kMedium, kHasOverflowed, kFinishedBlocks, kFirstLarge };
+  /// A triangle is small up to this many pixels in its box, and large beyond kMaxSpanSide.
+  static constexpr int kSmallBoxPixels = 64;
+
+  int* counters;
+  QueuedTriangle* triangles;  // small, medium and large, with `capacity` for each size
+  TileBox* tile_boxes;        // of the large ones
+  int capacity, large_per_sheet;
+
+  __device__ QueuedTriangle* of_size(Counter size) const { return triangles + size_t(size) * capacity; }
+  __device__ QueuedTriangle* large(int sheet) const {
+    return triangles + size_t(2) * capacity + sheet * large_per_sheet;
+  }
+  __device__ TileBox* large_boxes(int sheet) const { return tile_boxes + sheet * large_per_sheet; }
+
+  __device__ void push(const ScreenTriangle& t, int sheet, const Canvas& canvas) const {
+    const PixelBox box = pixel_box(t, canvas);
+    const bool is_large = SubpixelBox(t).is_large();
+    const Counter size = box.width * box.height > kSmallBoxPixels ? kMedium : kSmall;
+    const int slot = reserve_slot(is_large ? kFirstLarge + sheet : size);
+    if (u32(slot) >= u32(is_large ? large_per_sheet : capacity)) {
+      counters[kHasOverflowed] = 1;  // the queue pass then draws from the clusters
+      return;
+    }
+    (is_large ? large(sheet) : of_size(size))[slot] = {t, sheet * canvas.sheet_rows};
+    if (!is_large) return;
+    const auto tile = [](u32 pixel) { return u16(pixel / kTileSize); };
+    large_boxes(sheet)[slot] = {tile(box.x), tile(box.x + box.width - 1), tile(box.y),
+                                tile(box.y + box.height - 1)};
+  }
+
+  // One atomic for all the lanes that arrive together with the same counter.
+  __device__ int reserve_slot(int counter) const {
+    const u32 peers = __match_any_sync(__activemask(), counter);
+    const int rank = count_below_lane(peers);
+    const int first = rank == 0 ? atomicAdd(&counters[counter], __popc(peers)) : 0;
+    return __shfl_sync(peers, first, __ffs(int(peers)) - 1) + rank;
+  }
+
+  bool operator==(const Queues&) const = default;
+};
+
+}  // namespace twinlight

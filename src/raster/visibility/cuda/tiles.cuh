@@ -1,0 +1,103 @@
+// One block draws all the large triangles that touch its tile. Opaque keys stay in registers meanwhile, so
+// overdraw costs no memory traffic: each pixel gets one atomic at the end.
+#pragma once
+
+#include "raster/visibility/cuda/queues.cuh"
+
+namespace twinlight {
+
+// A warp owns a patch of the tile. Its lanes lie on one band of the patch, as the keys do in memory, and each
+// lane has the pixel at that place in every band.
+inline constexpr int kPatchBands = 16;
+inline constexpr int kPatchWidth = kWarpSize / kBandRows, kPatchHeight = kPatchBands * kBandRows;
+inline constexpr int kPatchesAcross = kTileSize / kPatchWidth;
+inline constexpr int kWarpsPerTile = kPatchesAcross * kTileSize / kPatchHeight;
+inline constexpr int kTileThreads = kWarpsPerTile * kWarpSize;
+// Boxes examined between two barriers. The list of hits has room for all of them.
+inline constexpr int kBoxesPerScan = 4096;
+
+__device__ inline int lane_x() { return lane_index() / kBandRows; }
+__device__ inline int lane_y() { return lane_index() % kBandRows; }
+
+struct PatchTriangle {
+  Edges edges;  // from the patch's corner
+  NearnessPlane nearness;
+  float dx, dy;  // from the corner of the triangle's box to the patch's
+  u32 id;
+
+  /// False if the triangle misses the patch.
+  __device__ bool set_up(const ScreenTriangle t, const Canvas& canvas, int x, int y) {
+    const PixelBox box = pixel_box(t, canvas);
+    if (x + kPatchWidth <= box.x || x >= box.x + box.width || y + kPatchHeight <= box.y ||
+        y >= box.y + box.height)
+      return false;
+    *this = {edges_from<i64>(t, x, y), nearness_plane<i64>(t, box), float(x - box.x), float(y - box.y), t.id};
+    return edges.may_reach(kPatchWidth, kPatchHeight);
+  }
+
+  __device__ bool covers(int band) const { return edges.inside(lane_x(), lane_y() + band * kBandRows) >= 0; }
+  __device__ Key key(int band) const {
+    return make_key(nearness.at(dx + float(lane_x()), dy + float(lane_y()) + float(band * kBandRows)), id);
+  }
+};
+
+template <class Target>
+__device__ inline void draw_tile(const Canvas& canvas, const Queues& queues, u32 tile, const Target& target) {
+  __shared__ int hits[kBoxesPerScan];
+  __shared__ int hit_count;
+  const u32 across = canvas.pitch / kTileSize, down = canvas.sheet_rows / kTileSize;
+  const int tile_x = int(tile % across), tile_y = int(tile / across % down),
+            sheet = int(tile / across / down);
+  const int large_count = queues.counters[Queues::kFirstLarge + sheet];
+  if (large_count == 0) return;
+  const int patch = int(threadIdx.x / kWarpSize);
+  const int x = tile_x * kTileSize + patch % kPatchesAcross * kPatchWidth;
+  const int y = tile_y * kTileSize + patch / kPatchesAcross * kPatchHeight;
+  const u32 first_key = canvas.index(x + lane_x(), y + lane_y(), sheet),
+            keys_per_band = kBandRows * canvas.pitch;
+  Key nearest[kPatchBands] = {};
+
+  const auto draw = [&](const PatchTriangle& t) {
+    if constexpr (Target::kIsPlain) {
+      TL_UNROLL
+      for (int band = 0; band < kPatchBands; ++band)
+        if (const Key key = t.key(band); t.covers(band) && key > nearest[band]) nearest[band] = key;
+    } else {
+      u32 bands = 0;
+      TL_UNROLL
+      for (int band = 0; band < kPatchBands; ++band) bands |= u32(t.covers(band)) << band;
+      while (bands) {
+        const int band = take_lowest(bands);
+        target.write(first_key + band * keys_per_band, t.key(band));
+      }
+    }
+  };
+
+  // No bins, so none can overflow: every tile looks at the box of every large triangle of its sheet.
+  for (int base = 0; base < large_count; base += kBoxesPerScan) {
+    if (threadIdx.x == 0) hit_count = 0;
+    __syncthreads();
+    const int end = min_of(base + kBoxesPerScan, large_count);
+#pragma unroll 4
+    for (int slot = base + int(threadIdx.x); slot < end; slot += kTileThreads) {
+      const TileBox box = queues.large_boxes(sheet)[slot];
+      if (box.left <= tile_x && tile_x <= box.right && box.top <= tile_y && tile_y <= box.bottom)
+        hits[atomicAdd(&hit_count, 1)] = slot;
+    }
+    __syncthreads();
+    // The lanes set up 32 triangles at once, then draw together those that reach the patch.
+    for (int first = 0; first < hit_count; first += kWarpSize) {
+      const int own = first + lane_index();
+      PatchTriangle t;
+      const bool reaches = own < hit_count && t.set_up(queues.large(sheet)[hits[own]].triangle, canvas, x, y);
+      for (u32 lanes = __ballot_sync(kAllLanes, reaches); lanes;) draw(from_lane(t, take_lowest(lanes)));
+    }
+    __syncthreads();
+  }
+
+  TL_UNROLL
+  for (int band = 0; band < kPatchBands; ++band)
+    if (nearest[band] != kEmptyKey) target.write(first_key + band * keys_per_band, nearest[band]);
+}
+
+}  // namespace twinlight

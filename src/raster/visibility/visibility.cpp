@@ -1,0 +1,107 @@
+#include "raster/visibility/visibility.h"
+
+namespace twinlight {
+
+Visibility::Visibility(Device& device, const DeviceScene& scene)
+    : device_(device),
+      scene_(scene),
+      clusters_(device, scene),
+      scheduler_(device, scene.view(), clusters_.view()) {
+  const Scene& source = scene.source();
+  for (int kind = 0; kind < kCoverageKinds; ++kind) {
+    Share& share = shares_[kind];
+    std::vector<StrokeRange> strokes;
+    for (u32 object = 0; object < source.objects.size(); ++object) {
+      const u32 mesh = source.objects[object].mesh;
+      if (const Clusters::Group group = clusters_.group(mesh, Coverage(kind)); group.count > 0) {
+        share.groups.emplace_back(object, group);
+        share.cluster_count += group.count;
+      }
+      u32 number = 0;
+      for (const Primitive& primitive : source.meshes[mesh].primitives) {
+        if (primitive.topology != Topology::triangles &&
+            coverage_of(source.materials[primitive.material]) == Coverage(kind)) {
+          strokes.push_back({share.stroke_count, object, number, primitive.topology});
+          share.stroke_count += primitive.element_count;
+        }
+        number += primitive.element_count;
+      }
+    }
+    share.strokes = Buffer<StrokeRange>(device, strokes);
+  }
+}
+
+Canvas Visibility::make_canvas(std::span<const Viewpoint> viewpoints, int width, int height) {
+  return {keys_.reserve(device_, Canvas::keys_per_sheet(width, height) * viewpoints.size()),
+          viewpoints_.assign(device_, viewpoints),
+          int(viewpoints.size()),
+          width,
+          height,
+          round_up(width, kTileSize),
+          round_up(height, kTileSize)};
+}
+
+RunList Visibility::runs_of(Coverage coverage, int sheet_count) {
+  Share& share = shares_[int(coverage)];
+  if (share.cluster_count == 0) return {};
+  const u64 clusters = share.cluster_count * sheet_count;
+
+  const u32 length = Scheduler::run_length(clusters);
+  Buffer<Run>& runs = share.runs[length];
+  if (runs.empty()) {
+    std::vector<Run> list;
+    for (const auto& [object, group] : share.groups)
+      for (u32 done = 0; done < group.count; done += length)
+        list.push_back({object, group.first + done, group.first + min_of(done + length, group.count)});
+    runs = Buffer<Run>(device_, list);
+  }
+  if (Scheduler::kCoarseRunsWanted == 0)
+    return {runs.data(), u32(runs.size()), nullptr, 0, share.cluster_count};
+
+  const u64 coarse_length = std::bit_floor(divide_up<u64>(clusters, Scheduler::kCoarseRunsWanted));
+  Buffer<CoarseRun>& coarse_runs = share.coarse_runs[coarse_length];
+  if (coarse_runs.empty()) {
+    std::vector<CoarseRun> list;
+    for (const auto& [object, group] : share.groups) {
+      const u32 stride = u32(divide_up<u64>(group.count, coarse_length));
+      for (u32 i = 0; i < stride; ++i)
+        list.push_back({object, group.first + i, group.first + group.count, stride, group.index});
+    }
+    coarse_runs = Buffer<CoarseRun>(device_, list);
+  }
+  return {runs.data(), u32(runs.size()), coarse_runs.data(), u32(coarse_runs.size()), share.cluster_count};
+}
+
+template <class Target>
+void Visibility::draw_strokes(Coverage coverage, const Canvas& canvas, const DrawStyle& style,
+                              const Target& target) {
+  const Share& share = shares_[int(coverage)];
+  if (share.stroke_count == 0 || (style.point_size == 0 && style.line_width == 0)) return;
+  device_.for_each(share.stroke_count,
+                   DrawStroke<Target>{scene_.view(), canvas, target, share.strokes.data(),
+                                      u32(share.strokes.size()), style.point_size, style.line_width});
+}
+
+void Visibility::draw_solid(const Canvas& canvas, const DrawStyle& style) {
+  scheduler_.draw({canvas,
+                   style.two_sided,
+                   runs_of(Coverage::opaque, canvas.sheet_count),
+                   runs_of(Coverage::masked, canvas.sheet_count),
+                   {},
+                   style.queue_limit});
+  draw_strokes(Coverage::opaque, canvas, style, PlainTarget{canvas.keys});
+  draw_strokes(Coverage::masked, canvas, style, TestedTarget{scene_.view(), canvas, {}});
+}
+
+bool Visibility::has_see_through() const {
+  const Share& share = shares_[int(Coverage::see_through)];
+  return share.cluster_count + share.stroke_count > 0;
+}
+
+void Visibility::draw_see_through(const Canvas& canvas, const DrawStyle& style, const FragmentTest& test) {
+  if (const RunList runs = runs_of(Coverage::see_through, canvas.sheet_count); runs.run_count > 0)
+    scheduler_.draw({canvas, style.two_sided, std::nullopt, runs, test, style.queue_limit});
+  draw_strokes(Coverage::see_through, canvas, style, TestedTarget{scene_.view(), canvas, test});
+}
+
+}  // namespace twinlight

@@ -1,0 +1,59 @@
+// Finds what each sample of some viewpoints sees.
+#pragma once
+
+#include <map>
+
+#include "post/frame_request.h"
+#include "raster/clusters/clusters.h"
+#include "raster/visibility/scheduler.h"
+#include "raster/visibility/strokes.h"
+
+namespace twinlight {
+
+struct DrawStyle {
+  bool two_sided = false;
+  float point_size = 0, line_width = 0;  // with 0, none are drawn
+  u32 queue_limit = WorkLimits().queued_triangles;
+};
+
+class Visibility {
+ public:
+  /// Keeps the launch grids and the rows of tiles within their limits.
+  static constexpr int kMostSheets = 1024;
+
+  Visibility(Device& device, const DeviceScene& scene);
+
+  /// A canvas with anything on it. Its memory serves until the next call.
+  Canvas make_canvas(std::span<const Viewpoint> viewpoints, int width, int height);
+
+  /// Clears the canvas, and draws what is opaque or masked.
+  void draw_solid(const Canvas& canvas, const DrawStyle& style);
+
+  bool has_see_through() const;
+  void draw_see_through(const Canvas& canvas, const DrawStyle& style, const FragmentTest& test);
+
+ private:
+  // What there is to draw with one kind of coverage.
+  struct Share {
+    std::vector<std::pair<u32, Clusters::Group>> groups;  // with their objects
+    u64 cluster_count = 0;
+    std::map<u32, Buffer<Run>> runs;               // by their length
+    std::map<u64, Buffer<CoarseRun>> coarse_runs;  // likewise
+    Buffer<StrokeRange> strokes;
+    u32 stroke_count = 0;
+  };
+
+  RunList runs_of(Coverage coverage, int sheet_count);
+  template <class Target>
+  void draw_strokes(Coverage coverage, const Canvas& canvas, const DrawStyle& style, const Target& target);
+
+  Device& device_;
+  const DeviceScene& scene_;
+  Clusters clusters_;
+  Scheduler scheduler_;
+  Share shares_[kCoverageKinds];
+  Buffer<Key> keys_;
+  Buffer<Viewpoint> viewpoints_;
+};
+
+}  // namespace twinlight
