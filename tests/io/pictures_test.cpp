@@ -135,6 +135,16 @@ TEST_CASE("a picture that is cut short is an error that names it") {
   }
 }
 
+TEST_CASE("sizes that a file cannot hold are refused before they are allocated") {
+  const Scratch scratch;
+  CHECK_FILE_ERROR(read_picture(scratch.write("a.exr", "v/1\1\2\0\0\0a\0string\0\0\0\0\x7f"s)),
+                   "header is broken");
+  CHECK_FILE_ERROR(read_picture(scratch.write("a.hdr", "#?RGBE\n\n-Y 99999 +X 9\n")), "9x99999");
+  round_trip<u32>(scratch / "a.png", Encoding::label, 1, 1, {1});
+  const std::string png = content_of(scratch / "a.png").replace(16, 8, "\0\0\x40\0\0\0\x40\0"s);
+  CHECK_FILE_ERROR(read_picture(scratch.write("a.png", png)), "too short for its size");
+}
+
 TEST_CASE("a format that cannot hold the values is refused up front") {
   CHECK_THROWS_AS(check_writable("a.tiff", Encoding::srgb), UsageError);
   CHECK_THROWS_AS(check_writable("a.jpg", Encoding::depth), UsageError);

@@ -124,6 +124,7 @@ TEST_CASE("a fault in a scene file gives its line and column") {
       {"[camera]\neye = [0, 0, 0]", "the same point"},
       {"[camera]\neye = [0, 0, 1]\nfov_y = 9\northo_height = 1",
        "4:16: ortho_height cannot be given together"},
+      {"version = '1'", "version must be a number, without quotes"},
       {"version = 2\nnew = 1", "s.toml:1:11: version 2 needs a newer twinlight"},
       {"model = 'a.glb'", "written [[model]]"},
       {"[[model]]\npath = 's.toml'", "not another scene file"},

@@ -95,9 +95,21 @@ std::vector<const char*> channels_to_read(const Imf::ChannelList& channels) {
   return names;
 }
 
+// Each attribute is a name, a type, a size and a value. OpenEXR allocates that size before it reads.
+void check_attribute_sizes(ByteSpan rest) {
+  while (!rest.empty() && rest[0] != 0) {
+    const size_t type_end = as_text(rest).find('\0', min_of(as_text(rest).find('\0'), rest.size()) + 1);
+    const size_t value = min_of(type_end, rest.size()) + 1 + sizeof(u32);
+    const size_t end = value > rest.size() ? value : value + load_unaligned<u32>(&rest[type_end + 1]);
+    if (end > rest.size()) throw FileError("the EXR's header is broken or cut short");
+    rest = rest.subspan(end);
+  }
+}
+
 // Opening a file allocates by its size, so the header is looked at first.
 void check_header(ByteSpan bytes) {
   if (bytes.size() < 8 || !Imf::isImfMagic(as_text(bytes).data())) throw FileError("is not an EXR file");
+  check_attribute_sizes(bytes.subspan(8));
   int version = load_unaligned<int>(&bytes[4]);
   Source source(bytes.subspan(8));
   Imf::Header header;

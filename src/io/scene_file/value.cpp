@@ -112,7 +112,8 @@ void Value::allow_one_of(const Names& keys) const {
 }
 
 double Value::number() const {
-  const std::optional<double> value = required().toml->value<double>();
+  if (required().toml->is_string()) fail("must be a number, without quotes");
+  const std::optional<double> value = node_->toml->value<double>();
   if (!node_->toml->is_number() || !value || !std::isfinite(*value)) fail("must be a finite number");
   return *value;
 }
