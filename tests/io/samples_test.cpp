@@ -56,7 +56,7 @@ TEST_CASE("an HDR map and the EXR of half its size hold the same light") {
     const Environment map = read_environment(data_file(name));
     DVec3 sum(0);
     for (const Vec3 radiance : std::span(map.radiance).first(map.radiance.size() / 2)) sum += radiance;
-    return sum / double(map.radiance.size() / 2);
+    return sum / (double(map.radiance.size()) / 2);
   };
   CHECK(is_near(upper_mean("env/aircraft_workshop_01_512.hdr"),
                 upper_mean("env/aircraft_workshop_01_256.exr"), 1e-3));

@@ -73,6 +73,7 @@ void convert_from(const Run& run, Out* out, u32 width) {
   const u8* in = run.view->bytes().data() + run.offset;
   for (size_t i = 0; i < run.count; ++i)
     for (u32 c = 0; c < run.components; ++c) {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): signed bytes are only ever read as floats
       Out value = Out(load_unaligned<In>(in + i * run.stride + c * sizeof(In)));
       if constexpr (std::is_integral_v<In> && std::is_floating_point_v<Out>)
         if (run.normalized) value = max_of(value / float(std::numeric_limits<In>::max()), -1.0f);

@@ -25,8 +25,8 @@ class ArrayPlan {
  public:
   using Fill = std::function<void(T*)>;
 
-  u32 reserve(const Source& source, u64 count, Fill fill) {
-    const auto [run, is_new] = runs_.try_emplace(source, u32(size_), std::move(fill));
+  u32 reserve(const Source& source, u64 count, const Fill& fill) {
+    const auto [run, is_new] = runs_.try_emplace(source, u32(size_), fill);
     if (is_new) size_ += count;
     if (size_ >= kNone) throw FileError("has too many vertices or indices: each must be fewer than 2^32 - 1");
     return run->second.first;
