@@ -42,6 +42,7 @@ ExitCode run_render(const RenderArguments& arguments) {
 
   std::future<Renderer> starting = start_renderer(settings);
   Shot shot = load_shot(arguments.input, settings, warning_printer(settings.strict));
+  check_output_paths(outputs, shot.scene->linked_files);
   FrameRequest& request = shot.request;
   request.passes = passes_of(outputs);
   Renderer renderer = starting.get();

@@ -2,6 +2,7 @@
 // with +Y up.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -84,6 +85,9 @@ struct Scene {
   std::vector<Light> lights;
   std::vector<Camera> cameras;
   std::optional<Environment> environment;
+
+  /// The files that the input names, such as textures. No output may replace one.
+  std::vector<std::filesystem::path> linked_files;
 };
 
 }  // namespace twinlight

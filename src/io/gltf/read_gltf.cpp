@@ -9,6 +9,7 @@
 #include "io/gltf/meshes.h"
 #include "io/gltf/nodes.h"
 #include "io/gltf/textures.h"
+#include "io/gltf/uri.h"
 
 namespace twinlight {
 namespace {
@@ -50,6 +51,15 @@ void check_extensions(const gltf::Document& document, const Warn& warn) {
   if (!ignored.empty()) warn(fmt::format("ignoring unsupported extensions: {}", fmt::join(ignored, ", ")));
 }
 
+std::vector<std::filesystem::path> linked_files(const gltf::Document& document) {
+  std::vector<std::filesystem::path> files;
+  for (const char* list : {"buffers", "images"})
+    for (const gltf::Json item : document[list].items())
+      if (const gltf::Json uri = item["uri"]; uri && !uri.text().starts_with("data:"))
+        files.push_back(gltf::path_of_uri(uri.text(), document.folder()));
+  return files;
+}
+
 }  // namespace
 
 Scene read_gltf(const std::filesystem::path& path, const Warn& warn) {
@@ -64,6 +74,7 @@ Scene read_gltf(const std::filesystem::path& path, const Warn& warn) {
   tbb::parallel_invoke([&] { texture_warnings = gltf::read_textures(document, meshes, scene); },
                        [&] { gltf::read_meshes(document, meshes, uv_sets, scene); });
   for (const std::string& warning : texture_warnings) warn(warning);
+  scene.linked_files = linked_files(document);
   return scene;
 }
 

@@ -54,9 +54,13 @@ Bytes read_uri(std::string_view uri, const std::filesystem::path& folder) {
     return decode_base64(uri.substr(marker + kMarker.size()));
   }
   if (uri.find("://") != uri.npos) throw FileError("only paths of local files and data URIs are read");
+  return read_file(path_of_uri(uri, folder));
+}
+
+std::filesystem::path path_of_uri(std::string_view uri, const std::filesystem::path& folder) {
   std::string name = decode_percents(uri);
   std::ranges::replace(name, '\\', '/');
-  return read_file(folder / name);
+  return folder / name;
 }
 
 std::string describe_uri(std::string_view uri) {

@@ -9,6 +9,9 @@ namespace twinlight::gltf {
 /// repeat the URI.
 Bytes read_uri(std::string_view uri, const std::filesystem::path& folder);
 
+/// Where a URI that is not a data URI points.
+std::filesystem::path path_of_uri(std::string_view uri, const std::filesystem::path& folder);
+
 /// For messages.
 std::string describe_uri(std::string_view uri);
 

@@ -10,6 +10,7 @@ void set_environment(const Value& table, Scene& scene) {
   if (table["path"]) {
     const std::filesystem::path path = table["path"].path();
     scene.environment = table["path"].blame([&] { return read_environment(path); });
+    scene.linked_files.push_back(path);
   } else if (table["preset"]) {
     table["preset"].choice({"studio"});
     scene.environment = Environment::studio();

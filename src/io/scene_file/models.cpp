@@ -62,6 +62,8 @@ void add_models(const std::vector<Value>& tables, Scene& scene, const Warn& warn
   for (Model& model : models) {
     for (const std::string& warning : model.warnings) warn(warning);
     model.first_use.blame([&] { move_meshes(model.scene, scene); });
+    scene.linked_files.push_back(model.path);
+    for (const std::filesystem::path& file : model.scene.linked_files) scene.linked_files.push_back(file);
   }
 
   for (const Use& use : uses) {
