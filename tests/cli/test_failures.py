@@ -1,0 +1,117 @@
+import json
+
+from support import HEAD_ON, ProgramTest, card, gltf
+
+NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+
+
+class Usage(ProgramTest):
+    def test_wrong_arguments(self):
+        for arguments, naming in [
+            ("", "--help"),
+            ("rendr card.gltf", "rendr"),
+            ("render -o a.png", "INPUT"),
+            ("render card.gltf", "--output"),
+            ("render card.gltf -o a.png --sise 9x9", "--sise"),
+            ("render card.gltf -o a.png --size", "--size"),
+            ("render card.gltf -o a.png --size 0x9", "0x9"),
+            ("render card.gltf -o a.png --mode 'two\nlines'", "raster or path"),
+            ("render card.gltf -o a.png --fov-y 30 --ortho-height 2", "--ortho-height"),
+            ("render card.gltf -o a.png --eye 1,1,1 --target 1,1,1", "same point"),
+            ("render card.gltf -o a.png --camera main", "main"),
+            ("render card.gltf -o a.gif", "a.gif"),
+            ("render card.gltf -o dept=a.npy", "depth"),
+            ("render card.gltf -o id=a.jpg", "a.jpg"),
+            ("bench card.gltf --repeat 0", "--repeat"),
+        ]:
+            with self.subTest(arguments):
+                self.assert_fails(arguments, 2, naming)
+
+    def test_an_output_overwrites_no_input_and_no_other_output(self):
+        self.run_program("render card.gltf --size 8x4 -o sky.exr -o camera=c.json -o p.png")
+        self.write("textured.gltf", gltf(card()) | {"images": [{"uri": "p.png"}]})
+        (self.folder / "s.toml").write_text(
+            'model = [{path = "textured.gltf"}]\nenvironment.path = "sky.exr"'
+        )
+        (self.folder / "link.png").symlink_to("card.gltf")
+        for arguments, naming in [
+            ("render card.gltf -o a.npy -o depth=new/../a.npy", "a.npy"),
+            ("render card.gltf --env sky.exr -o ./sky.exr", "sky.exr"),
+            ("render card.gltf --pose c.json -o camera=c.json", "c.json"),
+            ("render card.gltf -o link.png", "link.png"),
+            ("render textured.gltf -o p.png", "p.png"),
+            ("render s.toml -o p.png", "p.png"),
+            ("render s.toml -o sky.exr", "sky.exr"),
+            ("diff p.png p.png -o p.png", "p.png"),
+        ]:
+            with self.subTest(arguments):
+                self.assert_fails(arguments, 2, naming)
+
+
+class Files(ProgramTest):
+    def test_missing_and_broken_inputs(self):
+        (self.folder / "cut.gltf").write_text(json.dumps(gltf(card()))[:200])
+        (self.folder / "empty.glb").touch()
+        for name in ("absent.glb", "cut.gltf", "empty.glb"):
+            for command in ("render -o a.png", "bench", "info", "check"):
+                with self.subTest(name=name, command=command):
+                    self.assert_fails(f"{command} {name}", 1, name)
+        self.assert_fails("render card.gltf -o a.png --env absent.hdr", 1, "absent.hdr")
+
+    def test_broken_poses(self):
+        self.run_program("render card.gltf --size 8x8 -o camera=good.json")
+        good = json.loads((self.folder / "good.json").read_text())
+        transposed = list(zip(*good["camera_to_world"], strict=True))
+        for key, value in [
+            ("width", 0),
+            ("intrinsics", "none"),
+            ("camera_to_world", [[1]]),
+            ("camera_to_world", transposed),
+        ]:
+            with self.subTest(key=key, value=value):
+                self.write("bad.json", good | {key: value})
+                self.assert_fails("render card.gltf -o a.png --pose bad.json", 1, "bad.json")
+        self.assert_fails("render card.gltf -o a.png --pose absent.json", 1, "absent.json")
+
+    def test_outputs_are_checked_before_the_input_is_read(self):
+        (self.folder / "folder.png").mkdir()
+        self.assert_fails("render absent.glb -o folder.png", 1, "folder.png")
+        self.assert_fails("render absent.glb -o card.gltf/a.png", 1, "not a folder")
+
+    def test_a_late_failure_leaves_no_output(self):
+        self.write("far.gltf", gltf(card(-100, 50)))
+        (self.folder / "a.png").write_text("an earlier picture")
+        self.assert_fails(
+            f"render far.gltf {HEAD_ON} -o a.png -o camera=c.json -o depth=d.png", 1, "--depth-scale"
+        )
+
+    def test_nothing_to_draw(self):
+        self.write("none.gltf", {"asset": {"version": "2.0"}, "scenes": [{}]})
+        self.assert_fails("check none.gltf", 1, "nothing to draw")
+        self.assert_fails("render none.gltf -o a.png --strict", 1, "nothing to draw")
+
+        def check(options):
+            result = self.run_program(f"render none.gltf --size 8x8 {options} -o a.png")
+            self.assertEqual(result.stderr.count("warning: "), 1)
+            self.assertFalse(self.read("a.png").any())
+
+        self.on_every_device_and_mode(check)
+
+
+class Devices(ProgramTest):
+    def test_cuda_never_falls_back(self):
+        self.assert_fails("render card.gltf -o a.png --device cuda", 3, "cuda", NO_GPU)
+        self.assert_fails("bench card.gltf --device cuda", 3, "cuda", NO_GPU)
+        self.assert_fails("render card.gltf -o a.png --device cuda:999", 3, "cuda:999")
+
+    def test_auto_takes_the_cpu_without_a_gpu(self):
+        self.assertIn("on cpu", self.run_program("render card.gltf --size 8x8 -o a.png", 0, NO_GPU).stderr)
+        self.assertRegex(self.run_program("devices", 0, NO_GPU).stdout, r"cuda +cannot be used: \w+")
+
+    def test_the_cpu_alone_never_looks_for_the_driver(self):
+        # With this variable, the dynamic loader reports each library that it is asked for.
+        result = self.run_program(
+            "render card.gltf --size 8x8 -o a.png --device cpu", 0, {"LD_DEBUG": "libs"}
+        )
+        self.assertIn("libc.so", result.stderr)
+        self.assertNotRegex(result.stderr, r"lib(cuda|GL|EGL|X11)\.so")
