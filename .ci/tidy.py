@@ -6,17 +6,19 @@ for each file, and spells nvcc's for clang.
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 CUDA_OPTIONS = ["-x", "cuda", "--cuda-host-only", "--cuda-gpu-arch=sm_90", "-Wno-unknown-cuda-version"]
 
 
-def options_for_clang(command: list[str]) -> list[str]:
+def options_for_clang(command: list[str], toolkit: Path) -> list[str]:
     """The options that decide what the source means: its include paths, macros and instruction sets."""
     options = ["-std=c++20", "-Wall", "-Wextra", "-Wno-missing-field-initializers", "-Wno-psabi"]
     for previous, word in pairwise(command):
@@ -25,7 +27,6 @@ def options_for_clang(command: list[str]) -> list[str]:
         elif word.startswith(("-I", "-D", "-m")):
             options.append(word)
     if Path(command[0]).name == "nvcc":
-        toolkit = Path(command[0]).resolve().parents[1]
         options += [*CUDA_OPTIONS, f"--cuda-path={toolkit}"]
         # nvcc adds these two by itself.
         options += ["-isystem", f"{toolkit}/include/cccl", "-D__CUDA_ARCH_LIST__=900"]
@@ -40,14 +41,23 @@ def read_commands(build: Path) -> dict[Path, list[str]]:
     return commands
 
 
-def passes(source: Path, commands: dict[Path, list[str]]) -> bool:
+def find_toolkit(build: Path) -> Path:
+    found = re.search(
+        r"^TWINLIGHT_CUDA_ROOT:INTERNAL=(.+)", (build / "CMakeCache.txt").read_text(), re.MULTILINE
+    )
+    if not found:
+        sys.exit("clang-tidy needs the CUDA Toolkit to read the .cu files")
+    return Path(found[1])
+
+
+def passes(source: Path, commands: dict[Path, list[str]], toolkit: Path) -> bool:
     # A file that this configuration leaves out is compiled like those of its kind beside it.
     alike = (path for path in commands if (path.parent, path.suffix) == (source.parent, source.suffix))
     model = source if source in commands else next(alike, None)
     if model is None:
         print(f"{source}: the build has no command for it", flush=True)
         return False
-    arguments = ["clang-tidy-22", "--quiet", str(source), "--", *options_for_clang(commands[model])]
+    arguments = ["clang-tidy-22", "--quiet", str(source), "--", *options_for_clang(commands[model], toolkit)]
     result = subprocess.run(arguments, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)
@@ -55,10 +65,11 @@ def passes(source: Path, commands: dict[Path, list[str]]) -> bool:
 
 
 def main() -> int:
-    commands = read_commands(Path(sys.argv[1]))
+    build = Path(sys.argv[1])
+    check = partial(passes, commands=read_commands(build), toolkit=find_toolkit(build))
     sources = [Path(name).resolve() for name in sys.argv[2:]]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = sum(not passed for passed in pool.map(lambda source: passes(source, commands), sources))
+        failures = sum(not passed for passed in pool.map(check, sources))
     print(f"clang-tidy found problems in {failures} of {len(sources)} sources")
     return 1 if failures else 0
 

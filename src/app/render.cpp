@@ -47,12 +47,14 @@ ExitCode run_render(const RenderArguments& arguments) {
   request.passes = passes_of(outputs);
   Renderer renderer = starting.get();
   renderer.load(shot.scene);
-  if (request.passes.has(Pass::display)) settle_exposure(renderer, shot);
+  const Metering metering = request.passes.has(Pass::display) ? settle_exposure(renderer, shot) : Metering();
   const FrameStatistics frame = render_with_progress(renderer, shot);
   write_outputs(outputs, renderer, shot, settings.depth_scale);
 
-  if (!settings.exposure_stops && request.exposure_stops != 0)
-    print_note(fmt::format("chose --exposure {} for the model's own lights", request.exposure_stops));
+  if (metering.is_dark && !settings.environment)
+    print_note("the model's own light leaves it nearly black; try --env studio");
+  if (metering.stops != 0)
+    print_note(fmt::format("chose --exposure {} for the model's own lights", metering.stops));
   print_note(fmt::format("rendered {}x{}, {}, {} spp, on {} ({}) in {:.2f} s", request.width, request.height,
                          name_of(request.mode), frame.samples, renderer.device().id(), renderer.device().name,
                          clock.milliseconds() / 1000));

@@ -6,10 +6,15 @@
 
 namespace twinlight {
 
-/// In stops, for premultiplied float RGBA: 0, or a negative multiple of a half if much of it would burn out.
-float exposure_for(const Pixels& color);
+struct Metering {
+  float stops = 0;       // 0, or a negative multiple of a half if much of the picture would burn out
+  bool is_dark = false;  // most of what is seen is nearly black
+};
 
-/// If the shot needs metering, gives it the exposure_for() a small preview. Its scene must be loaded.
-void settle_exposure(Renderer& renderer, Shot& shot);
+/// Of premultiplied float RGBA.
+Metering meter(const Pixels& color);
+
+/// If the shot needs it, meters a small preview and sets the shot's exposure. Its scene must be loaded.
+Metering settle_exposure(Renderer& renderer, Shot& shot);
 
 }  // namespace twinlight

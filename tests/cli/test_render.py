@@ -86,10 +86,14 @@ class Defaults(ProgramTest):
 
         self.on_every_device_and_mode(check)
 
+    def test_feeble_lights_get_a_hint(self):
+        self.write("dim.gltf", gltf(card(), sun=0.001))
+        self.assertIn("--env studio", self.run_program(f"render dim.gltf {HEAD_ON} -o a.png").stderr)
+
     def test_ordinary_lights_keep_their_exposure(self):
         self.write("lit.gltf", gltf(card(), sun=np.pi))
         result = self.run_program(f"render lit.gltf {HEAD_ON} --tonemap none -o a.png")
-        self.assertNotIn("exposure", result.stderr)
+        self.assertNotIn("own light", result.stderr)
         assert_allclose(self.read("a.png")[32, 32], (188, 188, 188, 255), atol=1)
 
 

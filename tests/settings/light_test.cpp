@@ -18,7 +18,7 @@ bool has_studio(const Shot& shot) {
 float exposure_of(float most, int other_count = 0, Vec4 other = Vec4(0)) {
   std::vector<Vec4> pixels(100, Vec4(Vec3(most), 1));
   std::fill_n(pixels.begin(), other_count, other);
-  return exposure_for({10, 10, 4, ChannelType::float32, pixels.data()});
+  return meter({10, 10, 4, ChannelType::float32, pixels.data()}).stops;
 }
 
 }  // namespace
