@@ -2,6 +2,7 @@
 //
 //   TWINLIGHT_DATA=FOLDER bench_rays_BACKEND [WIDTHxHEIGHT [RUNS]]
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 
@@ -28,7 +29,9 @@ struct Pack {
   TriangleList input;
   PackedTriangle* packed;
 
-  TL_INLINE void operator()(u32 i) const { packed[i] = PackedTriangle::from(input.triangles[i], input.labels[i]); }
+  TL_INLINE void operator()(u32 i) const {
+    packed[i] = PackedTriangle::from(input.triangles[i], input.labels[i]);
+  }
 };
 
 struct BruteForce {
@@ -46,6 +49,14 @@ struct BruteForce {
     hits[sample] = hit;
   }
 };
+
+// The same on every device.
+u32 checksum(const WideTree& tree) {
+  u32 sum = 0;
+  for (const WideNode& node : tree.nodes.download())
+    for (const u32 word : std::bit_cast<std::array<u32, sizeof(WideNode) / 4>>(node)) sum = hash(sum, word);
+  return sum;
+}
 
 class Bench {
  public:
@@ -70,20 +81,23 @@ class Bench {
 
   // Prints the speed, counts wrong hits, and returns all hits.
   template <Query kQuery>
-  std::vector<Hit> measure(TriangleList input, TreeView tree, const std::vector<Ray>& rays, bool are_coherent) {
+  std::vector<Hit> measure(TriangleList input, TreeView tree, const std::vector<Ray>& rays,
+                           bool are_coherent) {
     const auto count = u32(rays.size());
     Workspace work(device_);
     const Buffer<Hit> hits(device_, count), expected(device_, min_of(kCheckedRays, count));
     const RayJob<kQuery> job = {tree, work.copy_of(rays), {hits.data()}};
     const u32* device_count = work.copy_of(std::vector{count});
-    const double ms = median_ms(
-        [&] { are_coherent ? trace_coherent(device_, job, count) : trace_incoherent(device_, job, device_count); });
+    const double ms = median_ms([&] {
+      are_coherent ? trace_coherent(device_, job, count) : trace_incoherent(device_, job, device_count);
+    });
     std::printf(" %9.2f", count / ms / 1e3);
 
     const u32 stride = count / u32(expected.size());
     auto* packed = work.array<PackedTriangle>(input.count);
     device_.for_each(input.count, Pack{input, packed});
-    device_.for_each(u32(expected.size()), BruteForce{packed, input.count, job.rays, stride, expected.data()});
+    device_.for_each(u32(expected.size()),
+                     BruteForce{packed, input.count, job.rays, stride, expected.data()});
     const std::vector<Hit> found = hits.download(), right = expected.download();
     for (size_t i = 0; i < right.size(); ++i) {
       const Hit a = found[i * stride], b = right[i];
@@ -117,7 +131,7 @@ u32 Bench::run(const Workload& workload, const std::filesystem::path& folder, u3
     const SecondaryRays secondary = secondary_rays(primary, hits, triangles, scene.bounds());
     measure<Query::closest>(input, tree.view(), secondary.diffuse, false);
     measure<Query::any>(input, tree.view(), secondary.shadow, false);
-    std::printf(" %12zu %6u\n", secondary.diffuse.size(), wrong_);
+    std::printf(" %12zu %6u %08x\n", secondary.diffuse.size(), wrong_, checksum(tree));
   }
   return wrong_;
 }
@@ -131,11 +145,15 @@ int main(int argc, char** argv) try {
   const char* data = std::getenv("TWINLIGHT_DATA");
   if (!data || runs < 1 || (argc > 1 && std::sscanf(argv[1], "%ux%u", &width, &height) != 2) || width < 64 ||
       height < 64 || width % 8 || height % 4) {
-    std::fprintf(stderr, "usage: TWINLIGHT_DATA=FOLDER %s [WIDTHxHEIGHT [RUNS]], in whole tiles of 8x4, from 64x64 on\n", argv[0]);
+    std::fprintf(
+        stderr,
+        "usage: TWINLIGHT_DATA=FOLDER %s [WIDTHxHEIGHT [RUNS]], in whole tiles of 8x4, from 64x64 on\n",
+        argv[0]);
     return 2;
   }
   twinlight::bench::Bench bench(runs);
-  std::printf("%-17s %9s %9s %9s %9s %12s %6s\n", "Mrays/s", "build ms", "primary", "diffuse", "shadow", "primary hits", "wrong");
+  std::printf("%-17s %9s %9s %9s %9s %12s %6s tree\n", "Mrays/s", "build ms", "primary", "diffuse", "shadow",
+              "primary hits", "wrong");
   unsigned wrong = 0;
   for (const auto& workload : twinlight::bench::kWorkloads)
     wrong += bench.run(workload, std::filesystem::path(data) / "bench", width, height);

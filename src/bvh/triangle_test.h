@@ -1,5 +1,4 @@
-// Woop, Benthin and Wald 2013, "Watertight Ray/Triangle Intersection". It is watertight only in a file that
-// is compiled without contraction.
+// Woop, Benthin and Wald 2013, "Watertight Ray/Triangle Intersection".
 #pragma once
 
 #include "bvh/wide_tree.h"
@@ -26,15 +25,9 @@ class TriangleTest {
     const Vec3 z = load_constant(triangle.rows + z_).coordinates - origin_.z;
     const Vec3 x = sheared(load_constant(triangle.rows + x_).coordinates, origin_.x, shear_.x, z);
     const Vec3 y = sheared(load_constant(triangle.rows + y_).coordinates, origin_.y, shear_.y, z);
-    // The products must not be fused: two triangles then get exactly opposite values for a shared edge.
-    Vec3 edges = cross(x, y);
-    if (has_both_signs(edges)) return false;
-    // The products' rounding errors give the sign that a zero hides, without the paper's doubles. They also
-    // keep t accurate on a sliver, where the products cancel.
-    edges += Vec3(product_error(x.y, y.z) - product_error(x.z, y.y),
-                  product_error(x.z, y.x) - product_error(x.x, y.z),
-                  product_error(x.x, y.y) - product_error(x.y, y.x));
-    if (has_both_signs(edges)) return false;
+    const Vec3 edges = {determinant(x.y, y.z, x.z, y.y), determinant(x.z, y.x, x.x, y.z),
+                        determinant(x.x, y.y, x.y, y.x)};
+    if (smallest(edges) < 0 && largest(edges) > 0) return false;
     const float normalize = 1 / (edges.x + edges.y + edges.z);
     const float t = dot(edges, z) * normalize * shear_.z;  // NaN for a triangle seen edge on
     if (!(t > 0 && t <= hit.t)) return false;
@@ -49,8 +42,14 @@ class TriangleTest {
     return {fused(shear, z.x, v.x - origin), fused(shear, z.y, v.y - origin),
             fused(shear, z.z, v.z - origin)};
   }
-  static TL_INLINE bool has_both_signs(Vec3 v) { return smallest(v) < 0 && largest(v) > 0; }
-  static TL_INLINE float product_error(float a, float b) { return fused(a, b, -(a * b)); }
+
+  // a * b - c * d by Kahan's algorithm, whose relative error is that of two roundings. So its sign is exact,
+  // and two triangles agree about their shared edge without the paper's doubles. It also keeps t accurate on
+  // a sliver, where the products cancel.
+  static TL_INLINE float determinant(float a, float b, float c, float d) {
+    const float rounded = c * d;
+    return fused(a, b, -rounded) - fused(c, d, -rounded);
+  }
 
   int z_, x_, y_;  // the axes, turned so that the ray runs mostly along z
   Vec3 origin_, shear_;

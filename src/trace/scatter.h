@@ -37,10 +37,11 @@ class PathVertex {
     const Element element(scene, hit_.id);
     const Triangle triangle = element.in_world(scene);
     const NearestLevelSampler sampler = {scene.textures};
-    const Surface surface = SurfacePoint<NearestLevelSampler>{scene, sampler, element, footprint(triangle)}.surface(
-        triangle, -ray_.direction);
+    const Surface surface =
+        SurfacePoint<NearestLevelSampler>{scene, sampler, element, footprint(triangle)}.surface(
+            triangle, -ray_.direction);
     collect(element, surface);
-    if (surface.is_unlit || wave_.bounce > context_.bounces) return;
+    if (surface.is_unlit || context_.ends_paths_at(wave_.bounce)) return;
 
     const Vec3 origin = lifted_point(triangle, {hit_.u, hit_.v}, surface.geometric_normal);
     const Bsdf bsdf(surface, -ray_.direction, scene.albedo_table);
@@ -60,8 +61,8 @@ class PathVertex {
 
   TL_INLINE float cone_width() const { return path_.cone_width + path_.cone_spread * hit_.t; }
 
-  // A circle with the area of the cone's cut through the triangle: Akenine-Möller et al. 2019, "Texture Level of
-  // Detail Strategies for Real-Time Ray Tracing".
+  // A circle with the area of the cone's cut through the triangle: Akenine-Möller et al. 2019, "Texture Level
+  // of Detail Strategies for Real-Time Ray Tracing".
   TL_INLINE Footprint footprint(const Triangle& triangle) const {
     const float cosine = fabsf(dot(unit_at_any_scale(triangle.normal()), ray_.direction));
     const float width = cone_width() * inverse_sqrt(max_of(cosine, 0.01f));
@@ -78,7 +79,8 @@ class PathVertex {
 
   // `light_density` is that with which sample_light would have found the same light.
   TL_INLINE void add_to_result(Vec3 radiance, float light_density) const {
-    wave_.results[ray_.tag].radiance += path_.throughput * radiance * mis_weight(path_.density, light_density);
+    wave_.results[ray_.tag].radiance +=
+        path_.throughput * radiance * mis_weight(path_.density, light_density);
   }
 
   TL_INLINE void leave_scene() const {
@@ -86,7 +88,8 @@ class PathVertex {
       return begin_result(Vec3(0), Coverage::none, Vec3(0));
     const Vec3 radiance = context_.scene.environment.radiance(ray_.direction);
     if (wave_.bounce == 0) return begin_result(radiance, Coverage::lit, Vec3(0));
-    if (largest(radiance) > 0) add_to_result(radiance, context_.lights.density_of_environment(ray_.direction));
+    if (largest(radiance) > 0)
+      add_to_result(radiance, context_.lights.density_of_environment(ray_.direction));
   }
 
   // The light that the surface itself sends along the ray.
@@ -104,16 +107,20 @@ class PathVertex {
     }
   }
 
-  TL_INLINE void sample_light(const Bsdf& bsdf, Vec3 origin, Vec3 normal, Offspring<ShadowState>& shadow) const {
-    const LightSample sample = context_.lights.sample(context_.scene, origin, normal, draw(kLightDraw), context_.two_sided);
+  TL_INLINE void sample_light(const Bsdf& bsdf, Vec3 origin, Vec3 normal,
+                              Offspring<ShadowState>& shadow) const {
+    const LightSample sample =
+        context_.lights.sample(context_.scene, origin, normal, draw(kLightDraw), context_.two_sided);
     if (!(largest(sample.light) > 0 && dot(sample.direction, normal) > 0)) return;
     const Vec3 light = path_.throughput * sample.light * bsdf.evaluate(sample.direction) *
                        mis_weight(sample.density, bsdf.density(sample.direction));
     // It stops a little short, since a point light may lie right on a surface.
-    shadow = {largest(light) > 0, {origin, sample.distance * (1 - 0x1p-16f), sample.direction, ray_.tag}, {light}};
+    shadow = {
+        largest(light) > 0, {origin, sample.distance * (1 - 0x1p-16f), sample.direction, ray_.tag}, {light}};
   }
 
-  TL_INLINE void sample_material(const Bsdf& bsdf, Vec3 origin, Vec3 normal, Offspring<PathState>& next) const {
+  TL_INLINE void sample_material(const Bsdf& bsdf, Vec3 origin, Vec3 normal,
+                                 Offspring<PathState>& next) const {
     const Vec2 choices = draw(kChoicesDraw);
     const Vec3 direction = unit(bsdf.sample(choices.x, draw(kDirectionDraw)));
     const float density = bsdf.density(direction);
@@ -127,7 +134,8 @@ class PathVertex {
     const float lobe_spread = 0.125f * context_.footprint_scale * inverse_sqrt(max_of(density, 0.1f));
     next = {choices.y < survival,
             {origin, kInfinity, direction, ray_.tag},
-            {throughput / survival, density, cone_width(), max_of(path_.cone_spread, lobe_spread), path_.sampler}};
+            {throughput / survival, density, cone_width(), max_of(path_.cone_spread, lobe_spread),
+             path_.sampler}};
   }
 
   const PathContext& context_;

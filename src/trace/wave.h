@@ -1,6 +1,6 @@
 // A wave is a batch of paths that go through the stages together: Laine, Karras and Aila 2013, "Megakernels
-// Considered Harmful". A GPU runs one wave of millions. Each thread of a CPU runs its own, small enough for its
-// cache.
+// Considered Harmful". A GPU runs one wave of millions. Each thread of a CPU runs its own, small enough for
+// its cache.
 #pragma once
 
 #include "bvh/wide_tree.h"
@@ -21,14 +21,17 @@ struct PathContext {
   u32 seed_key;
   float footprint_scale;  // more samples filter more, and leave less to the mip levels
   bool jitters, two_sided, has_alpha_tests;
+
+  /// Whether the hits of these rays send nothing on. Albedo alone needs only camera rays.
+  TL_INLINE bool ends_paths_at(u32 bounce) const { return bounce > bounces || !film.wants_color(); }
 };
 
 struct FilmPixel {
   int x, y, view;
 };
 
-/// Which paths a wave holds: some samples of some pixels. A pixel's samples are neighbours, since their camera
-/// rays are the most alike.
+/// Which paths a wave holds: some samples of some pixels. A pixel's samples are neighbours, since their
+/// camera rays are the most alike.
 struct PathRange {
   u32 first_view, first_pixel;  // the pixels may run on into further views
   u32 pixel_count;
@@ -36,12 +39,15 @@ struct PathRange {
 
   TL_INLINE u32 path_count() const { return pixel_count * sample_count; }
 
-  /// Pixels are numbered down the columns of bands that are four rows high, so that any run of them is compact.
+  /// Pixels are numbered down the columns of bands that are four rows high, so that any run of them is
+  /// compact.
   TL_INLINE FilmPixel pixel(const Film& film, u32 number) const {
     constexpr u32 kBand = 4;
     const u32 width = film.width, height = film.height;
-    const u32 view = (first_pixel + number) / (width * height), place = first_pixel + number - view * width * height;
-    const u32 top = place / (kBand * width) * kBand, rows = min_of(kBand, height - top), rest = place - top * width;
+    const u32 view = (first_pixel + number) / (width * height),
+              place = first_pixel + number - view * width * height;
+    const u32 top = place / (kBand * width) * kBand, rows = min_of(kBand, height - top),
+              rest = place - top * width;
     return {int(rest / rows), int(top + rest % rows), int(first_view + view)};
   }
 

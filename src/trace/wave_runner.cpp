@@ -12,8 +12,8 @@ constexpr u64 kPathsPerReport = 1 << 18;
 
 }  // namespace
 
-WaveRunner::WaveRunner(Device& device, const PathContext& context, u64 pixel_count, const FrameRequest& request,
-                       bool keeps_means)
+WaveRunner::WaveRunner(Device& device, const PathContext& context, u64 pixel_count,
+                       const FrameRequest& request, bool keeps_means)
     : device_(device),
       context_(context),
       pixel_count_(pixel_count),
@@ -79,7 +79,7 @@ void WaveRunner::run_wave(Wave wave) const {
     extend_paths(device_, context_, wave);
     mark_stage(device_, "shading");
     shade_paths(device_, context_, wave);
-    const bool is_last = wave.bounce > context_.bounces;
+    const bool is_last = context_.ends_paths_at(wave.bounce);
     mark_stage(device_, "shadow rays");
     if (!is_last) connect_lights(device_, context_, wave);
     retire_rays(device_, wave);
