@@ -8,6 +8,8 @@
 
 namespace twinlight::bench {
 
+class Peer;
+
 struct Options {
   int threads = 0;  // 0 takes all
   int frames = 25;
@@ -19,6 +21,7 @@ struct Options {
 struct Bench {
   const Options& options;
   Renderer& renderer;
+  Peer* peer;  // may be null
 
   bool is_gpu() const { return renderer.device().kind == DeviceKind::cuda; }
 

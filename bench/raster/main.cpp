@@ -7,6 +7,8 @@
 
 #include "app/thread_limit.h"
 #include "bench.h"
+#include "core/error.h"
+#include "peer.h"
 #include "render/device_choice.h"
 
 namespace twinlight::bench {
@@ -17,6 +19,16 @@ using NamedTable = std::pair<std::string, void (*)(const Bench&)>;
 std::vector<DeviceInfo> devices_called(const std::string& name) {
   if (name.empty()) return usable_devices();
   return {choose_device({name == "cpu" ? DeviceKind::cpu : DeviceKind::cuda})};
+}
+
+// The tables are worth having without the peer, so its absence is no failure.
+std::unique_ptr<Peer> announce_peer(const DeviceInfo& device, int threads) try {
+  std::unique_ptr<Peer> peer = open_peer(device, threads);
+  fmt::print("\nOpenGL: {}\n", peer->name());
+  return peer;
+} catch (const DeviceError& error) {
+  fmt::print("\nNo OpenGL: {}\n", error.what());
+  return nullptr;
 }
 
 int run(int argc, char** argv) {
@@ -43,11 +55,11 @@ int run(int argc, char** argv) {
   const auto thread_limit = limit_threads(options.threads);
   for (const DeviceInfo& device : devices_called(device_name)) {
     Renderer renderer(device, options.threads);
-    const Bench bench = {options, renderer};
-    fmt::print("\n## {}: {}", device.id(), device.name);
-    if (!bench.is_gpu())
-      fmt::print(", {} threads", options.threads > 0 ? options.threads : device.processors);
-    fmt::print("\n");
+    const int threads = options.threads > 0 ? options.threads : device.processors;
+    fmt::print("\n## {}: {}{}\n", device.id(), device.name,
+               device.kind == DeviceKind::cpu ? fmt::format(", {} threads", threads) : "");
+    const std::unique_ptr<Peer> peer = no_peer ? nullptr : announce_peer(device, threads);
+    const Bench bench = {options, renderer, peer.get()};
     for (const auto& [name, print] : tables)
       if (chosen_tables.empty() || std::ranges::count(chosen_tables, name) > 0) print(bench);
   }

@@ -11,12 +11,21 @@
 
 namespace twinlight::bench {
 
+Workload load_still(const Bench& bench, const std::string& name, Scene scene) {
+  const Views views = {scene.cameras.front()};
+  Workload workload = {name, std::make_shared<Scene>(std::move(scene)), [views](double) { return views; }};
+  bench.renderer.load(workload.scene);
+  return workload;
+}
+
 double frame_ms(const Bench& bench, const Workload& workload) {
-  return median_over_lap(workload.path, bench.options.frames, [&](const Views& views) {
+  const double ms = median_over_lap(workload.path, bench.options.frames, [&](const Views& views) {
     const Stopwatch clock;
     bench.renderer.render(views, workload.request);
     return clock.milliseconds();
   });
+  save_picture(bench, workload.name, bench.renderer.download(Pass::display));
+  return ms;
 }
 
 double Stages::of(const std::string& name) const {

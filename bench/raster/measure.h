@@ -1,4 +1,4 @@
-// Times twinlight on a workload whose scene is loaded.
+// Times twinlight on the workload that it has loaded.
 #pragma once
 
 #include "bench.h"
@@ -6,7 +6,10 @@
 
 namespace twinlight::bench {
 
-/// The median time of Renderer::render by the host's clock.
+/// Loads the scene, and gives the work of drawing it from its first camera.
+Workload load_still(const Bench& bench, const std::string& name, Scene scene);
+
+/// The median time of Renderer::render by the host's clock. Saves the picture.
 double frame_ms(const Bench& bench, const Workload& workload);
 
 /// The median time of each stage by the device's clock, in the order in which they ran.

@@ -36,9 +36,7 @@ FirstFrame first_frame(Renderer& renderer, const std::shared_ptr<const Scene>& s
 }  // namespace
 
 void print_prepare_table(const Bench& bench) {
-  Table table(
-      "Preparing a mesh and drawing its first 1080p frame, milliseconds",
-      {"Mesh", "Triangles", "Load", "Build", "In all", "Per million triangles", "In all, on a new renderer"});
+  Table table("Preparing a mesh and drawing its first 1080p frame, milliseconds");
   for (const Row& row : kRows) {
     if (!bench.wants(row.name, row.is_heavy)) continue;
     const auto scene = std::make_shared<const Scene>(in_studio(row.make()));
@@ -50,9 +48,13 @@ void print_prepare_table(const Bench& bench) {
     std::ranges::sort(runs, {}, &FirstFrame::total_ms);
     const FirstFrame median = runs[runs.size() / 2];
     const u64 triangles = count_elements(*scene, Topology::triangles);
-    table.add_row({row.name, std::to_string(triangles), figure(median.load_ms), figure(median.build_ms),
-                   figure(median.total_ms), figure(median.total_ms * 1e6 / double(triangles)),
-                   figure(cold_ms)});
+    table.add_row({{"Mesh", row.name},
+                   {"Triangles", std::to_string(triangles)},
+                   {"Load", figure(median.load_ms)},
+                   {"Build", figure(median.build_ms)},
+                   {"In all", figure(median.total_ms)},
+                   {"Per million triangles", figure(median.total_ms * 1e6 / double(triangles))},
+                   {"In all, on a new renderer", figure(cold_ms)}});
   }
 }
 

@@ -1,7 +1,7 @@
 // Whole textured frames with one sample and no shadows.
+#include "contest.h"
 #include "measure.h"
 #include "models.h"
-#include "table.h"
 
 namespace twinlight::bench {
 namespace {
@@ -20,17 +20,12 @@ constexpr Row kRows[] = {{"Sponza, studio and sun", sponza, true},
 }  // namespace
 
 void print_shaded_table(const Bench& bench) {
-  Table table("Shaded frames at 1080p, milliseconds", {"Work", "twinlight", "Stages"});
+  Table table("Shaded frames at 1080p, milliseconds");
   for (const Row& row : kRows) {
     if (!bench.wants(row.name)) continue;
     const Scene& model = row.model();
-    const Workload workload = {row.name,
-                               std::make_shared<Scene>(in_studio(row.has_sun ? with_sun(model) : model)),
-                               standing(model.cameras.front())};
-    bench.renderer.load(workload.scene);
-    const double ms = frame_ms(bench, workload);
-    save_picture(bench, workload.name, bench.renderer.download(Pass::display));
-    table.add_row({row.name, figure(ms), time_stages(bench, workload).text()});
+    table.add_row(
+        shaded_row(bench, load_still(bench, row.name, in_studio(row.has_sun ? with_sun(model) : model))));
   }
 }
 

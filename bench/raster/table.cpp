@@ -1,26 +1,26 @@
 #include "table.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <cstdio>
 
 namespace twinlight::bench {
-namespace {
 
-void print_row(const std::vector<std::string>& cells) { fmt::print("| {} |\n", fmt::join(cells, " | ")); }
+Cells operator+(Cells left, const Cells& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
 
-}  // namespace
-
-void Table::add_row(const std::vector<std::string>& cells) {
-  if (!has_rows_) {
-    fmt::print("\n### {}\n\n", title_);
-    print_row(columns_);
-    std::vector<std::string> rules(columns_.size(), "---:");
-    rules.front() = "---";
-    print_row(rules);
-    has_rows_ = true;
+void Table::add_row(const Cells& cells) {
+  std::string titles = "|", rules = "|", values = "|";
+  for (const auto& [title, value] : cells) {
+    titles += " " + title + " |";
+    rules += rules == "|" || title == "Stages" ? "---|" : "---:|";
+    values += " " + value + " |";
   }
-  print_row(cells);
+  if (!has_rows_) fmt::print("\n### {}\n\n{}\n{}\n", title_, titles, rules);
+  has_rows_ = true;
+  fmt::print("{}\n", values);
   std::fflush(stdout);
 }
 

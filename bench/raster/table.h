@@ -1,23 +1,25 @@
 // A Markdown table that prints each row as soon as it is measured.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 namespace twinlight::bench {
 
-/// Prints nothing unless it gets a row.
+/// Each is a column's title and a value.
+using Cells = std::vector<std::pair<std::string, std::string>>;
+
+Cells operator+(Cells left, const Cells& right);
+
+/// Takes its columns from the first row, and prints nothing without one.
 class Table {
  public:
-  Table(std::string title, std::vector<std::string> columns)
-      : title_(std::move(title)), columns_(std::move(columns)) {}
+  explicit Table(std::string title) : title_(std::move(title)) {}
 
-  void add_row(const std::vector<std::string>& cells);
+  void add_row(const Cells& cells);
 
  private:
   std::string title_;
-  std::vector<std::string> columns_;
   bool has_rows_ = false;
 };
 

@@ -1,8 +1,8 @@
 // Whole frames of scenes that stress what the other tables do not.
+#include "contest.h"
 #include "generated_scenes.h"
 #include "measure.h"
 #include "models.h"
-#include "table.h"
 
 namespace twinlight::bench {
 namespace {
@@ -12,43 +12,66 @@ Scene lit(Scene scene) { return in_studio(with_sun(std::move(scene))); }
 struct Row {
   const char* name;
   Scene (*make)();
+  bool peer_draws_ids = false;  // the scene is still itself when made opaque and one-sided
+  bool peer_shades = false;     // the peer has all of its lights and materials, and is done within seconds
 };
 
 constexpr Row kRows[] = {
-    {"Staircase", [] { return staircase(); }},
-    {"500 opaque sheets, back to front", [] { return lit(sheets(500, 1)); }},
-    {"100,000 masked leaves", [] { return lit(foliage(100'000)); }},
-    {"10,000 small objects", [] { return lit(small_objects(10'000)); }},
-    {"One cube", [] { return lit(cube()); }},
+    {"Staircase", [] { return staircase(); }, true},
+    {"500 opaque sheets, back to front", [] { return lit(sheets(500, 1)); }, true},
+    {"100,000 masked leaves", [] { return lit(foliage(100'000)); }, false, true},
+    {"10,000 small objects", [] { return lit(small_objects(10'000)); }, true, true},
+    {"One cube", [] { return lit(cube()); }, true, true},
     {"Sponza, 256 lights of range 3", [] { return with_point_lights(sponza(), 256, 3); }},
     {"Sponza, 256 lights without range", [] { return with_point_lights(sponza(), 256, kInfinity); }},
     {"Sponza, studio and sun", [] { return lit(sponza()); }},
     {"64 blended layers", [] { return lit(sheets(64, 0.05f)); }},
 };
 
-}  // namespace
-
-void print_untuned_table(const Bench& bench) {
-  Table table("Other scenes at 1080p, milliseconds",
-              {"Scene", "1 sample, no shadows", "Stages", "4 samples, shadows", "Stages"});
+void print_frames(const Bench& bench) {
+  Table table("Other scenes at 1080p, milliseconds (the camera stands still, and shadow maps may be reused)");
   for (const Row& row : kRows) {
     if (!bench.wants(row.name)) continue;
-    const auto scene = std::make_shared<const Scene>(row.make());
-    const Workload plain = {row.name, scene, standing(scene->cameras.front())};
+    const Workload plain = load_still(bench, row.name, row.make());
     Workload defaults = plain;
     defaults.name += " defaults";
     defaults.request.samples = 4;
     defaults.request.shadows = true;
 
-    bench.renderer.load(scene);
-    std::vector<std::string> cells = {row.name};
+    Cells cells = {{"Scene", row.name}};
     for (const Workload& workload : {plain, defaults}) {
-      cells.push_back(figure(frame_ms(bench, workload)));
-      save_picture(bench, workload.name, bench.renderer.download(Pass::display));
-      cells.push_back(time_stages(bench, workload).text());
+      cells.emplace_back(workload.request.shadows ? "4 samples, shadows" : "1 sample, no shadows",
+                         figure(frame_ms(bench, workload)));
+      cells.emplace_back("Stages", time_stages(bench, workload).text());
     }
     table.add_row(cells);
   }
+}
+
+void print_visibility(const Bench& bench) {
+  Table table("Other scenes at 1080p, opaque and one-sided: visibility, microseconds");
+  for (const Row& row : kRows) {
+    if (!row.peer_draws_ids || !bench.wants(row.name)) continue;
+    Workload workload = load_still(bench, row.name, bare(row.make()));
+    workload.request.passes = {Pass::id};
+    table.add_row(visibility_row(bench, workload));
+  }
+}
+
+void print_shaded(const Bench& bench) {
+  Table table("Other scenes at 1080p: shaded frames, milliseconds");
+  for (const Row& row : kRows)
+    if (row.peer_shades && bench.wants(row.name))
+      table.add_row(shaded_row(bench, load_still(bench, row.name, row.make())));
+}
+
+}  // namespace
+
+void print_untuned_table(const Bench& bench) {
+  print_frames(bench);
+  if (!bench.peer) return;
+  print_visibility(bench);
+  print_shaded(bench);
 }
 
 }  // namespace twinlight::bench

@@ -2,10 +2,10 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <utility>
 
+#include "contest.h"
 #include "measure.h"
 #include "models.h"
 #include "scene/inspect.h"
-#include "table.h"
 
 namespace twinlight::bench {
 namespace {
@@ -49,19 +49,19 @@ struct Row {
   int grid_side;
   Views (*path)(double);
   int width, height;
-  double target_us, curast_us;  // on an H100
+  Marks marks;
   bool is_heavy;
 };
 
 constexpr Row kRows[] = {
-    {"Sponza 1080p", sponza, 20, 1, down_the_nave, 1920, 1080, 75, 202, false},
-    {"Sponza 4K", sponza, 20, 1, down_the_nave, 3840, 2160, 190, 594, false},
-    {"Dragon 1080p", dragon, 1, 1, close_orbit, 1920, 1080, 33, 67, false},
-    {"Dragon 4K", dragon, 1, 1, close_orbit, 3840, 2160, 85, 170, false},
-    {"64 dragons 1080p", dragon, 1, 8, over_grid<8>, 1920, 1080, 185, 471, true},
-    {"64 dragons 4K", dragon, 1, 8, over_grid<8>, 3840, 2160, 280, 583, true},
-    {"1024 dragons 1080p", dragon, 1, 32, over_grid<32>, 1920, 1080, 1400, 5073, true},
-    {"256 views of the dragon, 256x256", dragon, 1, 1, all_around, 256, 256, 700, 1855, true},
+    {"Sponza 1080p", sponza, 20, 1, down_the_nave, 1920, 1080, {75, 202}, false},
+    {"Sponza 4K", sponza, 20, 1, down_the_nave, 3840, 2160, {190, 594}, false},
+    {"Dragon 1080p", dragon, 1, 1, close_orbit, 1920, 1080, {33, 67}, false},
+    {"Dragon 4K", dragon, 1, 1, close_orbit, 3840, 2160, {85, 170}, false},
+    {"64 dragons 1080p", dragon, 1, 8, over_grid<8>, 1920, 1080, {185, 471}, true},
+    {"64 dragons 4K", dragon, 1, 8, over_grid<8>, 3840, 2160, {280, 583}, true},
+    {"1024 dragons 1080p", dragon, 1, 32, over_grid<32>, 1920, 1080, {1400, 5073}, true},
+    {"256 views of the dragon, 256x256", dragon, 1, 1, all_around, 256, 256, {700, 1855}, true},
 };
 
 // Copies of the model, centred and scaled, on a square grid.
@@ -85,12 +85,9 @@ Scene scene_of(const Row& row) {
 }  // namespace
 
 void print_visibility_table(const Bench& bench) {
-  std::vector<std::string> columns = {"Work", "twinlight"};
-  if (bench.is_gpu()) columns.insert(columns.end(), {"Target", "CuRast", "Speed-up"});
   Table table(bench.is_gpu()
                   ? "Visibility, microseconds (targets are for an H100, where CuRast was measured separately)"
-                  : "Visibility, microseconds",
-              columns);
+                  : "Visibility, microseconds");
   for (const Row& row : kRows) {
     if (!bench.wants(row.name, row.is_heavy)) continue;
     const Workload workload = {row.name,
@@ -98,11 +95,7 @@ void print_visibility_table(const Bench& bench) {
                                row.path,
                                {.width = row.width, .height = row.height, .passes = {Pass::id}}};
     bench.renderer.load(workload.scene);
-    const double us = 1000 * time_stages(bench, workload).of("visibility");
-    std::vector<std::string> cells = {row.name, figure(us)};
-    if (bench.is_gpu())
-      cells.insert(cells.end(), {figure(row.target_us), figure(row.curast_us), speedup(us, row.curast_us)});
-    table.add_row(cells);
+    table.add_row(visibility_row(bench, workload, bench.is_gpu() ? std::optional(row.marks) : std::nullopt));
   }
 }
 

@@ -16,10 +16,6 @@ using Views = std::vector<Camera>;
 /// The views of a frame at a time from 0 to 1.
 using CameraPath = std::function<Views(double)>;
 
-inline CameraPath standing(const Camera& camera) {
-  return [camera](double) { return Views{camera}; };
-}
-
 struct Workload {
   std::string name;
   std::shared_ptr<const Scene> scene;
