@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <sstream>
 
 #include "bvh/trace_rays.h"
 #include "io/load_scene.h"
@@ -140,11 +141,12 @@ u32 Bench::run(const Workload& workload, const std::filesystem::path& folder, u3
 }  // namespace twinlight::bench
 
 int main(int argc, char** argv) try {
-  unsigned width = 3840, height = 2160;
-  const int runs = argc > 2 ? std::atoi(argv[2]) : 15;
+  int width = 0, height = 0, runs = 0;
+  char times = 0;
+  std::istringstream(argc > 1 ? argv[1] : "3840x2160") >> width >> times >> height;
+  std::istringstream(argc > 2 ? argv[2] : "15") >> runs;
   const char* data = std::getenv("TWINLIGHT_DATA");
-  if (!data || runs < 1 || (argc > 1 && std::sscanf(argv[1], "%ux%u", &width, &height) != 2) || width < 64 ||
-      height < 64 || width % 8 || height % 4) {
+  if (!data || runs < 1 || times != 'x' || width < 64 || height < 64 || width % 8 || height % 4) {
     std::fprintf(
         stderr,
         "usage: TWINLIGHT_DATA=FOLDER %s [WIDTHxHEIGHT [RUNS]], in whole tiles of 8x4, from 64x64 on\n",

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <random>
 
 #include "bvh/build.h"
@@ -67,7 +68,7 @@ struct HalfSolid {
   TL_INLINE bool operator()(u32 ray_index, Hit hit) const { return (hit.u > hit.v) == (ray_index % 2 == 0); }
 };
 
-bool same(Hit a, Hit b) { return std::memcmp(&a, &b, sizeof(Hit)) == 0; }
+bool same(Hit a, Hit b) { return a.t == b.t && a.u == b.u && a.v == b.v && a.id == b.id; }
 
 /// Traces with both schedulers, which must agree.
 template <Query kQuery>
@@ -79,7 +80,7 @@ std::vector<Hit> trace(Device& device, const WideTree& tree, const std::vector<R
   const std::vector<Hit> first = hits.download();
   hits.fill_bytes(0x7f);
   trace_incoherent(device, job, work.copy_of(std::vector{u32(rays.size())}));
-  CHECK(std::memcmp(first.data(), hits.download().data(), first.size() * sizeof(Hit)) == 0);
+  CHECK(std::ranges::equal(first, hits.download(), same));
   return first;
 }
 
