@@ -12,8 +12,9 @@
 namespace twinlight::bench {
 
 Workload load_still(const Bench& bench, const std::string& name, Scene scene) {
-  const Views views = {scene.cameras.front()};
-  Workload workload = {name, std::make_shared<Scene>(std::move(scene)), [views](double) { return views; }};
+  const Camera camera = scene.cameras.front();
+  Workload workload = {name, std::make_shared<Scene>(std::move(scene)),
+                       [camera](double) { return Views{camera}; }};
   bench.renderer.load(workload.scene);
   return workload;
 }

@@ -14,24 +14,32 @@ struct Row {
   Scene (*make)();
   bool peer_draws_ids = false;  // the scene is still itself when made opaque and one-sided
   bool peer_shades = false;     // the peer has all of its lights and materials, and is done within seconds
+  bool is_heavy = false;
 };
 
 constexpr Row kRows[] = {
-    {"Staircase", [] { return staircase(); }, true},
-    {"500 opaque sheets, back to front", [] { return lit(sheets(500, 1)); }, true},
-    {"100,000 masked leaves", [] { return lit(foliage(100'000)); }, false, true},
-    {"10,000 small objects", [] { return lit(small_objects(10'000)); }, true, true},
-    {"One cube", [] { return lit(cube()); }, true, true},
-    {"Sponza, 256 lights of range 3", [] { return with_point_lights(sponza(), 256, 3); }},
-    {"Sponza, 256 lights without range", [] { return with_point_lights(sponza(), 256, kInfinity); }},
-    {"Sponza, studio and sun", [] { return lit(sponza()); }},
-    {"64 blended layers", [] { return lit(sheets(64, 0.05f)); }},
+    {.name = "Staircase", .make = [] { return staircase(); }, .peer_draws_ids = true},
+    {.name = "500 opaque sheets, back to front",
+     .make = [] { return lit(sheets(500, 1)); },
+     .peer_draws_ids = true},
+    {.name = "100,000 masked leaves", .make = [] { return lit(foliage(100'000)); }, .peer_shades = true},
+    {.name = "10,000 small objects",
+     .make = [] { return lit(small_objects(10'000)); },
+     .peer_draws_ids = true,
+     .peer_shades = true},
+    {.name = "One cube", .make = [] { return lit(cube()); }, .peer_draws_ids = true, .peer_shades = true},
+    {.name = "Sponza, 256 lights of range 3", .make = [] { return with_point_lights(sponza(), 256, 3); }},
+    {.name = "Sponza, 256 lights without range",
+     .make = [] { return with_point_lights(sponza(), 256, kInfinity); },
+     .is_heavy = true},
+    {.name = "Sponza, studio and sun", .make = [] { return lit(sponza()); }},
+    {.name = "64 blended layers", .make = [] { return lit(sheets(64, 0.05f)); }, .is_heavy = true},
 };
 
 void print_frames(const Bench& bench) {
   Table table("Other scenes at 1080p, milliseconds (the camera stands still, and shadow maps may be reused)");
   for (const Row& row : kRows) {
-    if (!bench.wants(row.name)) continue;
+    if (!bench.wants(row.name, row.is_heavy)) continue;
     const Workload plain = load_still(bench, row.name, row.make());
     Workload defaults = plain;
     defaults.name += " defaults";
