@@ -19,8 +19,11 @@ add_library(twinlight_options INTERFACE)
 target_include_directories(twinlight_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(twinlight_options INTERFACE glm::glm)
 set(host_flags -Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off -fno-math-errno
-               -fno-trapping-math $<$<BOOL:${TWINLIGHT_WERROR}>:-Werror>)
-list(TRANSFORM host_flags PREPEND -Xcompiler= OUTPUT_VARIABLE nvcc_host_flags REGEX "^-")
+               -fno-trapping-math)
+if(TWINLIGHT_WERROR)
+  list(APPEND host_flags -Werror)
+endif()
+list(TRANSFORM host_flags PREPEND -Xcompiler= OUTPUT_VARIABLE nvcc_host_flags)
 target_compile_options(twinlight_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>"
   "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_host_flags};--extended-lambda;--expt-relaxed-constexpr>"
