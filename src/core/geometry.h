@@ -54,7 +54,7 @@ struct Triangle {
 
   TL_INLINE Box box() const { return {min_of(min_of(v[0], v[1]), v[2]), max_of(max_of(v[0], v[1]), v[2])}; }
   /// Points to the side from which the corners run anticlockwise. Its length is twice the area.
-  TL_INLINE Vec3 normal() const { return cross(v[1] - v[0], v[2] - v[0]); }
+  TL_INLINE Vec3 normal() const { return accurate_cross(v[1] - v[0], v[2] - v[0]); }
 };
 
 /// The points origin + t * direction for 0 < t <= t_max.

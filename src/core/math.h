@@ -55,6 +55,14 @@ TL_INLINE float length_squared(Vec3 a) { return dot(a, a); }
 TL_INLINE float length(Vec3 a) { return sqrtf(dot(a, a)); }
 TL_INLINE float cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 
+/// Accurate even for nearly parallel vectors, whose products cancel: Kahan's difference of products.
+TL_INLINE Vec3 accurate_cross(Vec3 a, Vec3 b) {
+  const auto difference = [](float p, float q, float r, float s) {
+    return fused(p, q, -(r * s)) + fused(-r, s, r * s);
+  };
+  return {difference(a.y, b.z, a.z, b.y), difference(a.z, b.x, a.x, b.z), difference(a.x, b.y, a.y, b.x)};
+}
+
 /// Zero stays zero. Not the same bits on both devices.
 TL_INLINE Vec3 unit(Vec3 a) { return a * inverse_sqrt(max_of(dot(a, a), 1e-37f)); }
 

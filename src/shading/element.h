@@ -49,7 +49,8 @@ struct PlaneProjection {
   TL_INLINE PlaneProjection(const Triangle& triangle, Vec3 direction) {
     const Vec3 edge1 = triangle.v[1] - triangle.v[0], edge2 = triangle.v[2] - triangle.v[0];
     const Vec3 across = cross(direction, edge2);
-    const float determinant = dot(edge1, across), scale = determinant != 0 ? 1 / determinant : 0;
+    const float determinant = -dot(triangle.normal(), direction),
+                scale = determinant != 0 ? 1 / determinant : 0;
     to_u = across * scale, to_v = cross(edge1, direction) * scale;
   }
 

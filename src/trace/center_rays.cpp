@@ -23,7 +23,7 @@ struct MostlyOpaque {
   SceneView scene;
 
   TL_NOINLINE bool operator()(u32 /*ray_index*/, Hit hit) const {
-    return opacity_at(scene, Element(scene, hit.id), {hit.u, hit.v}) >= 0.5f;
+    return opacity_at(scene, Element(scene, hit.id), {hit.u, hit.v}) > 0;
   }
 };
 

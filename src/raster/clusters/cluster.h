@@ -13,12 +13,12 @@ inline constexpr int kClusterTriangles = 96;
 inline constexpr int kMaxSpanSide = 64;
 
 /// What a fragment needs before it may hide what lies behind it. Each kind is drawn by itself.
-enum class Coverage : u8 { opaque, masked, see_through };
-inline constexpr int kCoverageKinds = 3;
+enum class Solidity : u8 { opaque, masked, see_through };
+inline constexpr int kSolidities = 3;
 
-inline Coverage coverage_of(const Material& material) {
-  if (material.alpha_mode == AlphaMode::blend || material.transmission > 0) return Coverage::see_through;
-  return material.alpha_mode == AlphaMode::mask ? Coverage::masked : Coverage::opaque;
+inline Solidity solidity_of(const Material& material) {
+  if (material.alpha_mode == AlphaMode::blend || material.transmission > 0) return Solidity::see_through;
+  return material.alpha_mode == AlphaMode::mask ? Solidity::masked : Solidity::opaque;
 }
 
 /// Stored by axis, for SIMD lanes and for a warp's coalesced loads.
@@ -59,7 +59,7 @@ struct alignas(16) ClusterBounds {
   u32 is_double_sided;
 };
 
-/// Of the clusters of one mesh and one kind of coverage.
+/// Of the clusters of one mesh and one solidity.
 struct alignas(16) GroupBounds {
   Extent sphere;        // holds all of theirs
   float largest_grain;  // the inverse of their least fine_limit

@@ -31,7 +31,7 @@ struct Plan {
   explicit Plan(const DeviceScene& scene) {
     for (u32 mesh = 0; mesh < scene.meshes().size(); ++mesh) {
       const MeshRange& range = scene.meshes()[mesh];
-      groups.insert(groups.end(), kCoverageKinds, {{range.box.center(), 0}, 0});
+      groups.insert(groups.end(), kSolidities, {{range.box.center(), 0}, 0});
       for (const Primitive& primitive : scene.source().meshes[mesh].primitives) {
         const Material& material = scene.source().materials[primitive.material];
         cubes.push_back(UnitCube::around(range.box));
@@ -39,7 +39,7 @@ struct Plan {
         for (u32 done = 0; done < triangles; done += kChunkTriangles) {
           chunks.push_back({cubes.back(), element_count + done,
                             min_of<u32>(triangles - done, kChunkTriangles), patch_count, range.first_element,
-                            Clusters::group_index(mesh, coverage_of(material)), material.double_sided});
+                            Clusters::group_index(mesh, solidity_of(material)), material.double_sided});
           patch_count += chunks.back().most_patches();
         }
         element_count += primitive.element_count;
@@ -92,7 +92,7 @@ struct FitPatch {
   TL_INLINE void operator()(u32 index, auto& team, Fitter& fitter) const {
     const Patch patch = carving.patches[index];
     const u32 group = patch.count ? carving.chunks[patch.chunk].group : group_count;
-    const bool is_opaque = group % kCoverageKinds == u32(Coverage::opaque);
+    const bool is_opaque = group % kSolidities == u32(Solidity::opaque);
     const ClusterBounds fitted =
         patch.count ? fitter.fit(team, carving, patch, is_opaque ? kFineSideIfOpaque : kFineSideIfTested)
                     : ClusterBounds{};

@@ -8,7 +8,7 @@ namespace twinlight {
 
 class Clusters {
  public:
-  /// The clusters of one mesh and one kind of coverage. The largest come first: the longest jobs then start
+  /// The clusters of one mesh and one solidity. The largest come first: the longest jobs then start
   /// first, and the clusters that a warp takes together have triangles of like size.
   struct Group {
     u32 index, first, count;
@@ -19,12 +19,12 @@ class Clusters {
   ClusterView view() const {
     return {clusters_.data(), bounds_.data(), group_bounds_.data(), numbers_.data()};
   }
-  Group group(u32 mesh, Coverage coverage) const {
-    const u32 index = group_index(mesh, coverage);
+  Group group(u32 mesh, Solidity solidity) const {
+    const u32 index = group_index(mesh, solidity);
     return {index, group_starts_[index], group_starts_[index + 1] - group_starts_[index]};
   }
 
-  static u32 group_index(u32 mesh, Coverage coverage) { return mesh * kCoverageKinds + u32(coverage); }
+  static u32 group_index(u32 mesh, Solidity solidity) { return mesh * kSolidities + u32(solidity); }
 
  private:
   Buffer<Cluster> clusters_;

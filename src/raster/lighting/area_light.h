@@ -55,39 +55,53 @@ TL_INLINE Vec3 nearest_on_arc(Vec3 from, Vec3 to, Vec3 direction) {
 
 /// What the surface sends to the viewer of the light, if nothing is in between.
 ///
-/// The diffuse part is exact. For the specular part, note that GGX is a cosine lobe once slopes are divided
-/// by alpha (Heitz et al. 2016, "Real-Time Polygonal-Light Shading with Linearly Transformed Cosines"). So
-/// the share of microfacets that mirror the light is the form factor of the polygon of its stretched half
-/// vectors. The edges of that polygon are curved; each is split where it passes the highlight, which is where
-/// it matters.
+/// The diffuse part is exact. For the specular part, note that the visible normals of GGX are a cosine lobe
+/// once slopes are divided by alpha (Heitz 2018, "Sampling the GGX Distribution of Visible Normals"). So the
+/// share of them that mirror the light is a form factor too: that of the polygon of its stretched half
+/// vectors.
 TL_INLINE Vec3 reflected_from(const AreaLight& light, Vec3 position, const Bsdf& bsdf) {
   const Basis frame = Basis::around(bsdf.normal);
   const Basis specular_frame = Basis::around(frame.to_local(bsdf.specular_normal));
   const Vec3 out = frame.to_local(bsdf.out), mirror = mirrored(out, specular_frame.z);
-  const bool is_glossy = largest(bsdf.specular_albedo) > 0;
   const auto stretched_half = [&](Vec3 in) {
     const Vec3 half = specular_frame.to_local(in + out);
     return unit({half.x, half.y, max_of(half.z, 0.0f) * bsdf.alpha});
+  };
+  // That polygon's edges are curved, so they are followed in steps of 20 degrees.
+  const auto facets_along = [&](Vec3 at, Vec3 end) {
+    constexpr float kCosine = 0.9397f, kSine = 0.342f;
+    Vec3 facets(0), half = stretched_half(at);
+    TL_NO_UNROLL
+    for (int steps_left = 9; steps_left > 0; --steps_left) {
+      if (dot(at, end) >= kCosine) steps_left = 1;
+      at = steps_left == 1 ? end : at * kCosine + unit(end - at * dot(at, end)) * kSine;
+      const Vec3 next = stretched_half(at);
+      facets += edge_flux(half, next), half = next;
+    }
+    return facets;
   };
 
   Vec3 flux(0), facets(0);
   for_each_visible_edge(light, position, frame, [&](Vec3 from, Vec3 to) {
     flux += edge_flux(from, to);
-    if (!is_glossy) return;
-    const Vec3 split = stretched_half(nearest_on_arc(from, to, mirror));
-    facets += edge_flux(stretched_half(from), split) + edge_flux(split, stretched_half(to));
+    if (largest(bsdf.specular_albedo) == 0) return;
+    // The steps start where the edge passes the highlight, which is where it must be right.
+    const Vec3 start = nearest_on_arc(from, to, mirror);
+    facets += facets_along(start, to) - facets_along(start, from);
   });
   Vec3 sum = bsdf.base_albedo * max_of(flux.z, 0.0f);
-  if (facets.z > 0) {
-    // The rest of the lobe changes slowly, and is taken at the mean half vector. Over a light that fills the
-    // sky a rough lobe averages a smaller cosine than the one at its middle.
-    const Vec3 local_half = unit_at_any_scale({facets.x * bsdf.alpha, facets.y * bsdf.alpha, facets.z});
-    const Vec3 half = frame.to_world(specular_frame.to_world(local_half));
-    const float cos_in = saturate(dot(mirrored(bsdf.out, half), bsdf.specular_normal));
-    const float mean_cosine = (1 + sqrtf(saturate(1 - length(flux)))) / 2;
+  const Vec3 stretched_out = unit(specular_frame.to_local(out) * Vec3(bsdf.alpha, bsdf.alpha, 1));
+  if (const float share = dot(facets, stretched_out) * 2 / (1 + stretched_out.z); share > 0) {
+    // Fresnel and shadowing change slowly, and are taken at the mean half vector. Over a light that fills the
+    // sky, a rough lobe averages a smaller cosine than the one at its middle; that factor is empirical.
+    const Vec3 half =
+        frame.to_world(specular_frame.to_world(unit_at_any_scale(facets * Vec3(bsdf.alpha, bsdf.alpha, 1))));
+    const float mean_cosine = square((1 + sqrtf(saturate(1 - length(flux)))) / 2);
+    const float cos_in =
+        saturate(dot(mirrored(bsdf.out, half), bsdf.specular_normal)) * lerp(1.0f, mean_cosine, bsdf.alpha);
     const Vec3 weight =
-        bsdf.specular_weight(half, cos_in) * (4 * saturate(dot(half, bsdf.out)) / local_half.z);
-    sum += min_of(weight * (facets.z * lerp(1.0f, mean_cosine, bsdf.alpha)), bsdf.specular_albedo);
+        bsdf.specular_weight(half, cos_in) / reflection_density_factor(bsdf.alpha, bsdf.cos_out);
+    sum += min_of(weight * share, bsdf.specular_albedo);
   }
   return sum * light.radiance;
 }

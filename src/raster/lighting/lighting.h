@@ -47,9 +47,12 @@ struct Lighting {
       const Vec3 offset = point.position - light.corners[0];
       if (dot(offset, light.normal) <= 1e-5f * largest(abs_of(offset))) continue;
       const Vec3 unshadowed = reflected_from(light, point.position, bsdf);
-      if (largest(unshadowed) > 0)
-        sum +=
-            unshadowed * (shadows.are_on() ? shadows.of_area_light(index, light.normal, point.receiver) : 1);
+      if (!(largest(unshadowed) > 0)) continue;
+      Bsdf wide = bsdf;  // a sharp lobe would pick out single points of the light
+      wide.alpha = max_of(bsdf.alpha, 0.15f);
+      const auto response = [&](Vec3 direction) { return largest(wide.evaluate(direction)); };
+      sum += unshadowed *
+             (shadows.are_on() ? shadows.of_area_light(index, light.normal, point.receiver, response) : 1);
     }
     return sum;
   }

@@ -94,18 +94,21 @@ struct Shadows {
     return *map;
   }
 
-  /// The mean over points on the light, each weighted by how much light comes from around it.
-  TL_INLINE float of_area_light(u32 light, Vec3 light_normal, const Receiver& receiver) const {
+  /// The mean over points on the light, each weighted by how much of the light from around it the surface
+  /// would send on, which is `response(direction)`. Heitz et al. 2018, "Combining Analytic Direct
+  /// Illumination and Stochastic Shadows".
+  template <class Response>
+  TL_INLINE float of_area_light(u32 light, Vec3 light_normal, const Receiver& receiver,
+                                Response response) const {
     const MapRange points = points_of_area_lights[light];
     float lit = 0, total = 0;
     TL_NO_UNROLL
     for (u32 i = points.first; i < points.first + points.count; ++i) {
       const Vec3 to_point = local_maps[sources[i].first].viewpoint.eye - receiver.position;
       const float inverse_distance = inverse_sqrt(length_squared(to_point) + 1e-30f);
-      const auto cosine = [&](Vec3 normal) {
-        return max_of(dot(normal, to_point) * inverse_distance, 1e-3f);
-      };
-      const float weight = cosine(receiver.normal) * cosine(-light_normal) * square(inverse_distance);
+      const Vec3 direction = to_point * inverse_distance;
+      const float weight = (response(direction) + 1e-6f) * max_of(-dot(light_normal, direction), 1e-3f) *
+                           square(inverse_distance);
       lit += weight * map_of_source(i, receiver.position).visibility(receiver), total += weight;
     }
     return lit / total;

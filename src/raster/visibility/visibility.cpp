@@ -8,19 +8,19 @@ Visibility::Visibility(Device& device, const DeviceScene& scene)
       clusters_(device, scene),
       scheduler_(device, scene.view(), clusters_.view()) {
   const Scene& source = scene.source();
-  for (int kind = 0; kind < kCoverageKinds; ++kind) {
+  for (int kind = 0; kind < kSolidities; ++kind) {
     Share& share = shares_[kind];
     std::vector<StrokeRange> strokes;
     for (u32 object = 0; object < source.objects.size(); ++object) {
       const u32 mesh = source.objects[object].mesh;
-      if (const Clusters::Group group = clusters_.group(mesh, Coverage(kind)); group.count > 0) {
+      if (const Clusters::Group group = clusters_.group(mesh, Solidity(kind)); group.count > 0) {
         share.groups.emplace_back(object, group);
         share.cluster_count += group.count;
       }
       u32 number = 0;
       for (const Primitive& primitive : source.meshes[mesh].primitives) {
         if (primitive.topology != Topology::triangles &&
-            coverage_of(source.materials[primitive.material]) == Coverage(kind)) {
+            solidity_of(source.materials[primitive.material]) == Solidity(kind)) {
           strokes.push_back({share.stroke_count, object, number, primitive.topology});
           share.stroke_count += primitive.element_count;
         }
@@ -41,8 +41,8 @@ Canvas Visibility::make_canvas(std::span<const Viewpoint> viewpoints, int width,
           round_up(height, kTileSize)};
 }
 
-RunList Visibility::runs_of(Coverage coverage, int sheet_count) {
-  Share& share = shares_[int(coverage)];
+RunList Visibility::runs_of(Solidity solidity, int sheet_count) {
+  Share& share = shares_[int(solidity)];
   if (share.cluster_count == 0) return {};
   const u64 clusters = share.cluster_count * sheet_count;
 
@@ -73,9 +73,9 @@ RunList Visibility::runs_of(Coverage coverage, int sheet_count) {
 }
 
 template <class Target>
-void Visibility::draw_strokes(Coverage coverage, const Canvas& canvas, const DrawStyle& style,
+void Visibility::draw_strokes(Solidity solidity, const Canvas& canvas, const DrawStyle& style,
                               const Target& target) {
-  const Share& share = shares_[int(coverage)];
+  const Share& share = shares_[int(solidity)];
   if (share.stroke_count == 0 || (style.point_size == 0 && style.line_width == 0)) return;
   device_.for_each(share.stroke_count,
                    DrawStroke<Target>{scene_.view(), canvas, target, share.strokes.data(),
@@ -85,23 +85,23 @@ void Visibility::draw_strokes(Coverage coverage, const Canvas& canvas, const Dra
 void Visibility::draw_solid(const Canvas& canvas, const DrawStyle& style) {
   scheduler_.draw({canvas,
                    style.two_sided,
-                   runs_of(Coverage::opaque, canvas.sheet_count),
-                   runs_of(Coverage::masked, canvas.sheet_count),
+                   runs_of(Solidity::opaque, canvas.sheet_count),
+                   runs_of(Solidity::masked, canvas.sheet_count),
                    {},
                    style.queue_limit});
-  draw_strokes(Coverage::opaque, canvas, style, PlainTarget{canvas.keys});
-  draw_strokes(Coverage::masked, canvas, style, TestedTarget{scene_.view(), canvas, {}});
+  draw_strokes(Solidity::opaque, canvas, style, PlainTarget{canvas.keys});
+  draw_strokes(Solidity::masked, canvas, style, TestedTarget{scene_.view(), canvas, {}});
 }
 
 bool Visibility::has_see_through() const {
-  const Share& share = shares_[int(Coverage::see_through)];
+  const Share& share = shares_[int(Solidity::see_through)];
   return share.cluster_count + share.stroke_count > 0;
 }
 
 void Visibility::draw_see_through(const Canvas& canvas, const DrawStyle& style, const FragmentTest& test) {
-  if (const RunList runs = runs_of(Coverage::see_through, canvas.sheet_count); runs.run_count > 0)
+  if (const RunList runs = runs_of(Solidity::see_through, canvas.sheet_count); runs.run_count > 0)
     scheduler_.draw({canvas, style.two_sided, std::nullopt, runs, test, style.queue_limit});
-  draw_strokes(Coverage::see_through, canvas, style, TestedTarget{scene_.view(), canvas, test});
+  draw_strokes(Solidity::see_through, canvas, style, TestedTarget{scene_.view(), canvas, test});
 }
 
 }  // namespace twinlight

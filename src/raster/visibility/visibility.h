@@ -33,7 +33,7 @@ class Visibility {
   void draw_see_through(const Canvas& canvas, const DrawStyle& style, const FragmentTest& test);
 
  private:
-  // What there is to draw with one kind of coverage.
+  // What there is to draw with one solidity.
   struct Share {
     std::vector<std::pair<u32, Clusters::Group>> groups;  // with their objects
     u64 cluster_count = 0;
@@ -43,15 +43,15 @@ class Visibility {
     u32 stroke_count = 0;
   };
 
-  RunList runs_of(Coverage coverage, int sheet_count);
+  RunList runs_of(Solidity solidity, int sheet_count);
   template <class Target>
-  void draw_strokes(Coverage coverage, const Canvas& canvas, const DrawStyle& style, const Target& target);
+  void draw_strokes(Solidity solidity, const Canvas& canvas, const DrawStyle& style, const Target& target);
 
   Device& device_;
   const DeviceScene& scene_;
   Clusters clusters_;
   Scheduler scheduler_;
-  Share shares_[kCoverageKinds];
+  Share shares_[kSolidities];
   Buffer<Key> keys_;
   Buffer<Viewpoint> viewpoints_;
 };
