@@ -18,6 +18,7 @@ endif()
 add_library(twinlight_options INTERFACE)
 target_include_directories(twinlight_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(twinlight_options INTERFACE glm::glm)
+target_compile_definitions(twinlight_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:GLM_FORCE_INLINE> GLM_FORCE_XYZW_ONLY)
 set(host_flags -Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off -fno-math-errno
                -fno-trapping-math)
 if(TWINLIGHT_WERROR)
@@ -39,13 +40,15 @@ set(TWINLIGHT_FLAGS_FAST $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
 
 # Adds kernel sources to a target that is built for one backend.
 #   EXACT  gives the same bits on every backend; FAST may use approximate arithmetic.
-#   CPU and CUDA are exact, and only for that kind of backend.
+#   CPU and CUDA are exact, and only for that kind of backend; FAST_CPU and FAST_CUDA likewise.
 function(twinlight_target_kernels target backend)
-  cmake_parse_arguments(sources "" "" "EXACT;FAST;CPU;CUDA" ${ARGN})
+  cmake_parse_arguments(sources "" "" "EXACT;FAST;CPU;CUDA;FAST_CPU;FAST_CUDA" ${ARGN})
   if(backend STREQUAL cuda)
     list(APPEND sources_EXACT ${sources_CUDA})
+    list(APPEND sources_FAST ${sources_FAST_CUDA})
   else()
     list(APPEND sources_EXACT ${sources_CPU})
+    list(APPEND sources_FAST ${sources_FAST_CPU})
   endif()
   foreach(arithmetic EXACT FAST)
     foreach(source IN LISTS sources_${arithmetic})
@@ -57,9 +60,15 @@ function(twinlight_target_kernels target backend)
         file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/cuda/${relative}.cu CONTENT "#include \"${source}\"\n")
         set(source ${PROJECT_BINARY_DIR}/cuda/${relative}.cu)
       elseif(arithmetic STREQUAL FAST AND NOT backend STREQUAL cuda)
-        set(flags -ffp-contract=fast)
+        set(flags -ffp-contract=fast -DTWINLIGHT_FAST_ARITHMETIC)
       endif()
-      target_sources(${target} PRIVATE ${source})
+      if(arithmetic STREQUAL FAST)
+        # Last in line: of several copies of an inline function the linker keeps the first, which must be exact.
+        cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]]
+                                                 CALL target_sources ${target} PRIVATE [[${source}]])")
+      else()
+        target_sources(${target} PRIVATE ${source})
+      endif()
       set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS "${flags}")
     endforeach()
   endforeach()

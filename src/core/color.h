@@ -5,7 +5,10 @@
 
 namespace twinlight {
 
-TL_INLINE float luminance(Vec3 color) { return dot(color, Vec3(0.2126f, 0.7152f, 0.0722f)); }
+template <Real F = float>
+TL_INLINE F luminance(Vec3Of<F> color) {
+  return dot(color, Vec3Of<F>(0.2126f, 0.7152f, 0.0722f));
+}
 
 TL_INLINE float srgb_to_linear(float encoded) {
   return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
@@ -16,18 +19,24 @@ TL_INLINE float linear_to_srgb(float linear) {
 }
 
 /// From [0, 1] to the nearest of 0 to 255. NaN gives 0.
-TL_INLINE u32 to_byte(float x) { return u32(round_to_int(saturate(x) * 255)); }
+template <Real F>
+TL_INLINE IndexOf<F> to_byte(F x) {
+  return round_to_int(saturate(x) * 255);
+}
 
 /// to_byte(linear_to_srgb(x)) without the power, which is slow on a CPU. In the fourth root of x the curve is
 /// nearly a parabola, and this least-squares fit is within 0.02 of a step.
-TL_INLINE u32 to_srgb_byte(float linear) {
-  const float t = sqrtf(sqrtf(saturate(linear)));
-  const float curve =
-      fused(fused(fused(fused(0.0788583f, t, -0.3293805f), t, 1.1173570f), t, 0.1980361f), t, -0.0648430f);
-  return to_byte(linear <= 0.0031308f ? 12.92f * linear : curve);
+template <Real F>
+TL_INLINE IndexOf<F> to_srgb_byte(F linear) {
+  const F t = sqrt_of(sqrt_of(saturate(linear)));
+  const F curve = (((0.0788583f * t - 0.3293805f) * t + 1.1173570f) * t + 0.1980361f) * t - 0.0648430f;
+  return to_byte(select(linear <= 0.0031308f, 12.92f * linear, curve));
 }
 
 /// Red in the lowest byte, which is the first in memory.
-TL_INLINE u32 pack_rgba8(u32 r, u32 g, u32 b, u32 a) { return r | g << 8 | b << 16 | a << 24; }
+template <class Int>
+TL_INLINE Int pack_rgba8(Int r, Int g, Int b, Int a) {
+  return r | g << 8 | b << 16 | a << 24;
+}
 
 }  // namespace twinlight

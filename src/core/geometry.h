@@ -36,26 +36,29 @@ struct alignas(16) Affine {
     return {Vec3(m[0][0], m[1][0], m[2][0]), Vec3(m[0][1], m[1][1], m[2][1]), Vec3(m[0][2], m[1][2], m[2][2]),
             Vec3(m[3])};
   }
-  TL_INLINE Vec3 vector(Vec3 v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
-  TL_INLINE Vec3 transposed(Vec3 v) const { return Basis{x, y, z}.to_world(v); }
-  TL_INLINE Vec3 point(Vec3 p) const {
-    return {row_at(x, translation.x, p.x, p.y, p.z), row_at(y, translation.y, p.x, p.y, p.z),
-            row_at(z, translation.z, p.x, p.y, p.z)};
+  template <Real F = float>
+  TL_INLINE Vec3Of<F> vector(Vec3Of<F> v) const {
+    return Basis{x, y, z}.to_local(v);
   }
-  /// One coordinate of point(), for a float or for SIMD lanes.
-  template <class Float>
-  static TL_INLINE Float row_at(Vec3 row, float offset, Float px, Float py, Float pz) {
-    return fused(Float(row.x), px, fused(Float(row.y), py, fused(Float(row.z), pz, Float(offset))));
+  TL_INLINE Vec3 transposed(Vec3 v) const { return Basis{x, y, z}.to_world(v); }
+  template <Real F = float>
+  TL_INLINE Vec3Of<F> point(Vec3Of<F> p) const {
+    const auto row_at = [&](Vec3 row, float offset) {
+      return fused(F(row.x), p.x, fused(F(row.y), p.y, fused(F(row.z), p.z, F(offset))));
+    };
+    return {row_at(x, translation.x), row_at(y, translation.y), row_at(z, translation.z)};
   }
 };
 
-struct Triangle {
-  Vec3 v[3];
+template <Real F>
+struct TriangleOf {
+  Vec3Of<F> v[3];
 
   TL_INLINE Box box() const { return {min_of(min_of(v[0], v[1]), v[2]), max_of(max_of(v[0], v[1]), v[2])}; }
   /// Points to the side from which the corners run anticlockwise. Its length is twice the area.
-  TL_INLINE Vec3 normal() const { return accurate_cross(v[1] - v[0], v[2] - v[0]); }
+  TL_INLINE Vec3Of<F> normal() const { return accurate_cross(v[1] - v[0], v[2] - v[0]); }
 };
+using Triangle = TriangleOf<float>;
 
 /// The points origin + t * direction for 0 < t <= t_max.
 struct alignas(16) Ray {

@@ -9,9 +9,16 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
-#include "core/portable.h"
+#include "core/real.h"
 
 namespace twinlight {
+
+template <class F>
+using Vec2Of = glm::vec<2, F>;
+template <class F>
+using Vec3Of = glm::vec<3, F>;
+template <class F>
+using Vec4Of = glm::vec<4, F>;
 
 using Vec2 = glm::vec2;
 using Vec3 = glm::vec3;
@@ -34,6 +41,10 @@ TL_INLINE constexpr T round_up(T a, T multiple) {
   return divide_up(a, multiple) * multiple;
 }
 TL_INLINE constexpr float square(float x) { return x * x; }
+template <Real F>
+TL_INLINE constexpr F square(F x) {
+  return x * x;
+}
 
 /// Selects instead of indexing: a run-time index would move the vector out of the GPU's registers.
 TL_INLINE float component(Vec3 v, int axis) { return axis == 0 ? v.x : axis == 1 ? v.y : v.z; }
@@ -41,36 +52,76 @@ TL_INLINE Vec3 with_component(Vec3 v, int axis, float value) {
   return {axis == 0 ? value : v.x, axis == 1 ? value : v.y, axis == 2 ? value : v.z};
 }
 
-TL_INLINE Vec3 min_of(Vec3 a, Vec3 b) { return {min_of(a.x, b.x), min_of(a.y, b.y), min_of(a.z, b.z)}; }
-TL_INLINE Vec3 max_of(Vec3 a, Vec3 b) { return {max_of(a.x, b.x), max_of(a.y, b.y), max_of(a.z, b.z)}; }
-TL_INLINE Vec3 abs_of(Vec3 a) { return {fabsf(a.x), fabsf(a.y), fabsf(a.z)}; }
-TL_INLINE float smallest(Vec3 a) { return min_of(min_of(a.x, a.y), a.z); }
-TL_INLINE float largest(Vec3 a) { return max_of(max_of(a.x, a.y), a.z); }
 TL_INLINE int largest_axis(Vec3 a) { return a.x >= a.y && a.x >= a.z ? 0 : a.y >= a.z ? 1 : 2; }
 
-/// Fused, so as fast without contraction as with it. Overload resolution prefers these to GLM's templates.
-TL_INLINE float dot(Vec2 a, Vec2 b) { return fused(a.x, b.x, a.y * b.y); }
-TL_INLINE float dot(Vec3 a, Vec3 b) { return fused(a.x, b.x, fused(a.y, b.y, a.z * b.z)); }
-TL_INLINE float length_squared(Vec3 a) { return dot(a, a); }
-TL_INLINE float length(Vec3 a) { return sqrtf(dot(a, a)); }
-TL_INLINE float cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+template <Real F = float>
+TL_INLINE Vec3Of<F> min_of(Vec3Of<F> a, Vec3Of<F> b) {
+  return {min_of(a.x, b.x), min_of(a.y, b.y), min_of(a.z, b.z)};
+}
+template <Real F = float>
+TL_INLINE Vec3Of<F> max_of(Vec3Of<F> a, Vec3Of<F> b) {
+  return {max_of(a.x, b.x), max_of(a.y, b.y), max_of(a.z, b.z)};
+}
+template <Real F = float>
+TL_INLINE Vec3Of<F> abs_of(Vec3Of<F> a) {
+  return {abs_of(a.x), abs_of(a.y), abs_of(a.z)};
+}
+template <Real F = float>
+TL_INLINE F smallest(Vec3Of<F> a) {
+  return min_of(min_of(a.x, a.y), a.z);
+}
+template <Real F = float>
+TL_INLINE F largest(Vec3Of<F> a) {
+  return max_of(max_of(a.x, a.y), a.z);
+}
+
+/// Fused, so as fast without contraction as with it. Overload resolution prefers these to GLM's.
+template <Real F = float>
+TL_INLINE F dot(Vec2Of<F> a, Vec2Of<F> b) {
+  return fused(a.x, b.x, a.y * b.y);
+}
+template <Real F = float>
+TL_INLINE F dot(Vec3Of<F> a, Vec3Of<F> b) {
+  return fused(a.x, b.x, fused(a.y, b.y, a.z * b.z));
+}
+template <Real F = float>
+TL_INLINE F length_squared(Vec3Of<F> a) {
+  return dot(a, a);
+}
+template <Real F = float>
+TL_INLINE F length(Vec3Of<F> a) {
+  return sqrt_of(dot(a, a));
+}
+template <Real F = float>
+TL_INLINE F cross(Vec2Of<F> a, Vec2Of<F> b) {
+  return a.x * b.y - a.y * b.x;
+}
+template <Real F = float>
+TL_INLINE Vec3Of<F> cross(Vec3Of<F> a, Vec3Of<F> b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 
 /// Accurate even for nearly parallel vectors, whose products cancel: Kahan's difference of products.
-TL_INLINE Vec3 accurate_cross(Vec3 a, Vec3 b) {
-  const auto difference = [](float p, float q, float r, float s) {
-    return fused(p, q, -(r * s)) + fused(-r, s, r * s);
-  };
+template <Real F = float>
+TL_INLINE Vec3Of<F> accurate_cross(Vec3Of<F> a, Vec3Of<F> b) {
+  const auto difference = [](F p, F q, F r, F s) { return fused(p, q, -(r * s)) + fused(-r, s, r * s); };
   return {difference(a.y, b.z, a.z, b.y), difference(a.z, b.x, a.x, b.z), difference(a.x, b.y, a.y, b.x)};
 }
 
 /// Zero stays zero. Not the same bits on both devices.
-TL_INLINE Vec3 unit(Vec3 a) { return a * inverse_sqrt(max_of(dot(a, a), 1e-37f)); }
+template <Real F = float>
+TL_INLINE Vec3Of<F> unit(Vec3Of<F> a) {
+  return a * inverse_sqrt(max_of(dot(a, a), 1e-37f));
+}
 
 /// As unit(), for a vector so short or long that its square would leave the range of a float.
-TL_INLINE Vec3 unit_at_any_scale(Vec3 a) { return unit(a * (1 / max_of(largest(abs_of(a)), 1e-37f))); }
+template <Real F = float>
+TL_INLINE Vec3Of<F> unit_at_any_scale(Vec3Of<F> a) {
+  return unit(a * (1 / max_of(largest(abs_of(a)), 1e-37f)));
+}
 
-template <class T>
-TL_INLINE T lerp(T a, T b, float t) {
+template <class T, class F>
+TL_INLINE T lerp(T a, T b, F t) {
   return a + (b - a) * t;
 }
 
@@ -79,6 +130,11 @@ template <class T>
 struct alignas(sizeof(T)) Aligned {
   T value;
 };
+
+template <class T>
+TL_INLINE T gather(const Aligned<T>* array, u32 index) {
+  return Aligned<T>(array[index]).value;
+}
 
 /// An orthonormal basis whose third axis is given.
 struct Basis {
@@ -89,9 +145,13 @@ struct Basis {
     const float sign = copysignf(1, z.z), a = -1 / (sign + z.z), b = z.x * z.y * a;
     return {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
   }
-  TL_INLINE Vec3 to_local(Vec3 v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
-  TL_INLINE Vec3 to_world(Vec3 v) const {
-    return {dot({x.x, y.x, z.x}, v), dot({x.y, y.y, z.y}, v), dot({x.z, y.z, z.z}, v)};
+  template <Real F = float>
+  TL_INLINE Vec3Of<F> to_local(Vec3Of<F> v) const {
+    return {dot(Vec3Of<F>(x), v), dot(Vec3Of<F>(y), v), dot(Vec3Of<F>(z), v)};
+  }
+  template <Real F = float>
+  TL_INLINE Vec3Of<F> to_world(Vec3Of<F> v) const {
+    return Basis{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}.to_local(v);
   }
 };
 

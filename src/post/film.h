@@ -7,16 +7,25 @@ namespace twinlight {
 
 /// Colour, premultiplied by coverage. The part from unlit surfaces is kept apart, since no tone map may touch
 /// it.
-struct alignas(16) Gathered {
-  Vec3 lit = {0, 0, 0};
-  float lit_alpha = 0;
-  Vec3 unlit = {0, 0, 0};
-  float unlit_alpha = 0;
+template <Real F>
+struct alignas(4 * sizeof(F)) GatheredOf {
+  Vec3Of<F> lit = Vec3(0);
+  F lit_alpha = 0;
+  Vec3Of<F> unlit = Vec3(0);
+  F unlit_alpha = 0;
 
-  TL_INLINE void add(const Gathered& other, float weight) {
+  TL_INLINE void add(const GatheredOf& other, F weight) {
     lit += other.lit * weight, lit_alpha += other.lit_alpha * weight;
     unlit += other.unlit * weight, unlit_alpha += other.unlit_alpha * weight;
   }
+};
+using Gathered = GatheredOf<float>;
+
+/// A pixel of the passes `color` and `display`.
+template <Real F>
+struct Developed {
+  Vec4Of<F> color;
+  IndexOf<F> display;
 };
 
 /// Each array holds all views, one after another. That of a pass that nobody wants is null.
@@ -29,7 +38,7 @@ struct Film {
   Vec3* albedo;  // the mean over a pixel's samples, with 0 for a miss
   u32 *id, *material, *triangle;
 
-  Background background;  // develop() adds a colour; an environment is the caller's to add
+  Background background;  // developed() adds a colour; an environment is the caller's to add
   ToneMap tone_map;
   float exposure;  // a factor
 
@@ -42,21 +51,26 @@ struct Film {
     return wants_normals() || wants_place() || id || material || triangle;
   }
 
-  /// Writes `color` and `display` from the mean over a pixel's samples.
-  TL_INLINE void develop(size_t pixel, Gathered mean) const {
-    float alpha = mean.lit_alpha + mean.unlit_alpha;
-    if (alpha > 0.99999f) alpha = 1;  // weights such as 1/3 do not quite add up
+  /// From the mean over a pixel's samples.
+  template <Real F>
+  TL_INLINE Developed<F> developed(GatheredOf<F> mean) const {
+    F alpha = mean.lit_alpha + mean.unlit_alpha;
+    alpha = select(alpha > 0.99999f, 1.0f, alpha);  // weights such as 1/3 do not quite add up
     if (background.kind == BackgroundKind::color) mean.unlit += background.color * (1 - alpha), alpha = 1;
-    if (color) color[pixel] = {Vec4(mean.lit + mean.unlit, alpha)};
-    if (!display) return;
-    Vec3 shown = mean.unlit;
-    if (mean.lit_alpha > 0)
-      shown += tone_mapped(mean.lit * (exposure / mean.lit_alpha), tone_map) * mean.lit_alpha;
-    shown *= 1 / alpha;
-    const u32 alpha_byte = to_byte(alpha);
-    display[pixel] = alpha_byte ? pack_rgba8(to_srgb_byte(shown.x), to_srgb_byte(shown.y),
-                                             to_srgb_byte(shown.z), alpha_byte)
-                                : 0;
+    Developed<F> pixel = {Vec4Of<F>(mean.lit + mean.unlit, alpha), 0};
+    const IndexOf<F> alpha_byte = to_byte(alpha);
+    if (!display || !any(alpha_byte != 0)) return pixel;
+    const Vec3Of<F> lit = tone_mapped(mean.lit * (exposure / max_of(mean.lit_alpha, 1e-20f)), tone_map);
+    const Vec3Of<F> shown = (mean.unlit + lit * mean.lit_alpha) * (1 / alpha);
+    pixel.display = select(
+        alpha_byte != 0,
+        pack_rgba8(to_srgb_byte(shown.x), to_srgb_byte(shown.y), to_srgb_byte(shown.z), alpha_byte), 0u);
+    return pixel;
+  }
+
+  TL_INLINE void store(size_t pixel, const Developed<float>& values) const {
+    if (color) color[pixel] = {values.color};
+    if (display) display[pixel] = values.display;
   }
 };
 

@@ -7,15 +7,20 @@
 namespace twinlight {
 
 /// Khronos PBR Neutral, 2024.
-TL_INLINE Vec3 neutral_tone(Vec3 color) {
+template <Real F>
+TL_INLINE Vec3Of<F> neutral_tone(Vec3Of<F> color) {
   constexpr float kReflectance = 0.04f, kKnee = 0.8f - kReflectance, kHeadroom = 1 - kKnee;
   constexpr float kDesaturation = 0.15f;
-  const float darkest = smallest(color);
-  color -= darkest < 2 * kReflectance ? darkest - square(darkest) * (0.25f / kReflectance) : kReflectance;
-  const float peak = largest(color);
-  if (peak < kKnee) return color;
-  const float new_peak = 1 - kHeadroom * kHeadroom / (peak + kHeadroom - kKnee);
-  return lerp(Vec3(new_peak), color * (new_peak / peak), 1 / (kDesaturation * (peak - new_peak) + 1));
+  const F darkest = smallest(color);
+  color -=
+      select(darkest < 2 * kReflectance, darkest - square(darkest) * (0.25f / kReflectance), kReflectance);
+  const F peak = largest(color);
+  if (!any(peak > kKnee)) return color;
+  const F new_peak = 1 - kHeadroom * kHeadroom / (peak + (kHeadroom - kKnee));
+  return select(
+      peak > kKnee,
+      lerp(Vec3Of<F>(new_peak), color * (new_peak / peak), 1 / (kDesaturation * (peak - new_peak) + 1)),
+      color);
 }
 
 /// Stephen Hill's fit of the ACES reference and output transforms, with the usual gain of 1 / 0.6.
@@ -60,12 +65,15 @@ TL_INLINE float filmic_tone(float linear) {
   return srgb_to_linear(byte / 255);
 }
 
-TL_INLINE Vec3 tone_mapped(Vec3 color, ToneMap curve) {
-  color = min_of(color, Vec3(1e6f));  // keeps every curve's squares finite
+template <Real F>
+TL_INLINE Vec3Of<F> tone_mapped(Vec3Of<F> color, ToneMap curve) {
+  color = min_of(color, Vec3Of<F>(1e6f));  // keeps every curve's squares finite
   if (curve == ToneMap::neutral) return neutral_tone(color);
-  if (curve == ToneMap::agx) color = agx_tone(color);
-  if (curve == ToneMap::aces) color = aces_tone(color);
-  if (curve == ToneMap::filmic) color = {filmic_tone(color.x), filmic_tone(color.y), filmic_tone(color.z)};
+  const auto other_tone = [curve](Vec3 c) {
+    if (curve == ToneMap::filmic) return Vec3(filmic_tone(c.x), filmic_tone(c.y), filmic_tone(c.z));
+    return curve == ToneMap::agx ? agx_tone(c) : aces_tone(c);
+  };
+  if (curve != ToneMap::none) color = in_each_lane(largest(color) > 0, other_tone, color);
   return {saturate(color.x), saturate(color.y), saturate(color.z)};
 }
 

@@ -2,6 +2,8 @@ target_sources(twinlight_host PRIVATE lighting/emitters.cpp lighting/fit_area_li
 twinlight_kernels(
   EXACT rasterizer.cpp clusters/clusters.cpp visibility/visibility.cpp lighting/light_grid.cpp
         lighting/shadow_maps.cpp
-  FAST resolve.cpp lighting/image_light.cpp
+  FAST lighting/image_light.cpp
+  FAST_CPU resolve/cpu_resolve.cpp
+  FAST_CUDA resolve/cuda_resolve.cu
   CPU visibility/cpu/scheduler.cpp
   CUDA visibility/cuda/scheduler.cu)

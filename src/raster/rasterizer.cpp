@@ -1,7 +1,7 @@
 #include "raster/rasterizer.h"
 
 #include "raster/lighting/fit_area_lights.h"
-#include "raster/sample_pattern.h"
+#include "raster/resolve/sample_pattern.h"
 
 namespace twinlight {
 namespace {

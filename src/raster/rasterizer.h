@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "raster/lighting/shadow_maps.h"
-#include "raster/resolve.h"
+#include "raster/resolve/resolve.h"
 
 namespace twinlight {
 

@@ -8,6 +8,17 @@ namespace twinlight {
 
 class Device;
 
+/// Between the entries of a square grid that starts at `first`. `at` counts entries, and lies before the
+/// last.
+template <class T, Real F>
+TL_INLINE auto bilinear_in_grid(const T* entries, IntOf<F> first, IntOf<F> side, Vec2Of<F> at) {
+  const IntOf<F> x = to_int(at.x), y = to_int(at.y), corner = first + y * side + x;
+  const auto along = [&](IntOf<F> left) {
+    return lerp(gather(entries, left), gather(entries, left + 1), at.x - to_float(x));
+  };
+  return lerp(along(corner), along(corner + side), at.y - to_float(y));
+}
+
 struct AlbedoTable {
   static constexpr int kSide = 32;
 
@@ -15,13 +26,10 @@ struct AlbedoTable {
   const Aligned<Vec2>* entries;
 
   /// The albedo is x * (head-on reflectance) + y * (grazing reflectance).
-  TL_INLINE Vec2 at(float cosine, float roughness) const {
+  template <Real F>
+  TL_INLINE Vec2Of<F> at(F cosine, F roughness) const {
     constexpr float kLast = kSide - 1.0001f;
-    const float x = sqrtf(saturate(cosine)) * kLast, y = roughness * kLast;
-    const Aligned<Vec2>* corner = entries + (int(y) * kSide + int(x));
-    const float across = x - float(int(x));
-    return lerp(lerp(corner[0].value, corner[1].value, across),
-                lerp(corner[kSide].value, corner[kSide + 1].value, across), y - float(int(y)));
+    return bilinear_in_grid(entries, 0, kSide, Vec2Of<F>(sqrt_of(saturate(cosine)), roughness) * kLast);
   }
 };
 

@@ -7,45 +7,46 @@
 
 namespace twinlight {
 
-class Bsdf {
+template <Real F>
+class BsdfOf {
  public:
-  Vec3 out;              // towards the viewer
-  Vec3 normal;           // for the diffuse lobe
-  Vec3 specular_normal;  // the same, unless that would mirror the viewer into the surface
-  float alpha, cos_out;
-  Vec3 head_on, grazing;  // Fresnel reflectances, raised to make up for bounces between microfacets
-  Vec3 specular_albedo;
-  Vec3 base_albedo;  // what the coat lets through: scattered, or by glass passed on
+  Vec3Of<F> out;              // towards the viewer
+  Vec3Of<F> normal;           // for the diffuse lobe
+  Vec3Of<F> specular_normal;  // the same, unless that would mirror the viewer into the surface
+  F alpha, cos_out;
+  Vec3Of<F> head_on, grazing;  // Fresnel reflectances, raised to make up for bounces between microfacets
+  Vec3Of<F> specular_albedo;
+  Vec3Of<F> base_albedo;  // what the coat lets through: scattered, or by glass passed on
 
-  TL_INLINE Bsdf(const Surface& surface, Vec3 to_viewer, const AlbedoTable& table)
+  TL_INLINE BsdfOf(const SurfaceOf<F>& surface, Vec3Of<F> to_viewer, const AlbedoTable& table)
       : out(to_viewer),
         normal(surface.normal),
         specular_normal(bent_normal(surface, to_viewer)),
         alpha(alpha_of(surface.roughness)),
         cos_out(max_of(dot(specular_normal, out), 1e-4f)) {
-    const Material& m = *surface.material;
-    const Vec2 albedo = table.at(cos_out, surface.roughness);
+    const Material& m = load_constant(surface.material);
+    const Vec2Of<F> albedo = table.at(cos_out, surface.roughness);
     // Turquin 2019, "Practical Multiple Scattering Compensation for Microfacet Models", equation 16.
-    const float lost = 1 / (albedo.x + albedo.y) - 1;
+    const F lost = 1 / (albedo.x + albedo.y) - 1;
     const Vec3 coat = min_of(square((m.ior - 1) / (m.ior + 1)) * m.specular_color, Vec3(1));
-    const Vec3 coat_gain = (1.0f + coat * lost) * (m.specular * (1 - surface.metallic));
-    const Vec3 metal_gain = (1.0f + surface.base_color * lost) * surface.metallic;
+    const Vec3Of<F> coat_gain = (1.0f + coat * lost) * (m.specular * (1 - surface.metallic));
+    const Vec3Of<F> metal_gain = (1.0f + surface.base_color * lost) * surface.metallic;
     head_on = coat * coat_gain + surface.base_color * metal_gain;
     grazing = coat_gain + metal_gain;
     specular_albedo = head_on * albedo.x + grazing * albedo.y;
-    const float coat_albedo = largest((coat * albedo.x + albedo.y) * coat_gain);
+    const F coat_albedo = largest((coat * albedo.x + albedo.y) * coat_gain);
     base_albedo = surface.base_color * max_of(1 - surface.metallic - coat_albedo, 0.0f);
   }
 
   /// The specular lobe times the cosine of `in`, without the density of microfacets.
-  TL_INLINE Vec3 specular_weight(Vec3 half, float cos_in) const {
+  TL_INLINE Vec3Of<F> specular_weight(Vec3Of<F> half, F cos_in) const {
     return lerp(head_on, grazing, schlick_weight(dot(half, out))) *
            (ggx_visibility(alpha, cos_out, cos_in) * cos_in);
   }
 
   /// The BSDF times the cosine of `in`, a unit vector towards the light.
-  TL_INLINE Vec3 evaluate(Vec3 in) const {
-    const Vec3 half = unit(in + out);
+  TL_INLINE Vec3Of<F> evaluate(Vec3Of<F> in) const {
+    const Vec3Of<F> half = unit(in + out);
     return base_albedo * (saturate(dot(normal, in)) * (1 / kPi)) +
            specular_weight(half, saturate(dot(specular_normal, in))) *
                ggx_density(alpha, specular_normal, half);
@@ -78,14 +79,15 @@ class Bsdf {
   }
 
   /// Keller et al. 2017, "The Iray Light Transport Simulation and Rendering System", appendix A.3.
-  static TL_INLINE Vec3 bent_normal(const Surface& surface, Vec3 out) {
-    const Vec3 reflection = mirrored(out, surface.normal);
-    const float least_rise = min_of(0.9f * dot(out, surface.geometric_normal), 0.01f);
-    const float lacking = least_rise - dot(reflection, surface.geometric_normal);
-    if (lacking <= 0 && dot(out, surface.normal) > 0) return surface.normal;
-    const Vec3 bent = unit(out + unit(reflection + surface.geometric_normal * max_of(lacking, 0.0f)));
-    return dot(bent, surface.geometric_normal) > 1e-3f ? bent : surface.geometric_normal;
+  static TL_INLINE Vec3Of<F> bent_normal(const SurfaceOf<F>& surface, Vec3Of<F> out) {
+    const Vec3Of<F> reflection = mirrored(out, surface.normal), up = surface.geometric_normal;
+    const F lacking = min_of(0.9f * dot(out, up), 0.01f) - dot(reflection, up);
+    const MaskOf<F> must_bend = lacking > 0 || dot(out, surface.normal) <= 0;
+    if (!any(must_bend)) return surface.normal;
+    const Vec3Of<F> bent = unit(out + unit(reflection + up * max_of(lacking, 0.0f)));
+    return select(must_bend, select(dot(bent, up) > 1e-3f, bent, up), surface.normal);
   }
 };
+using Bsdf = BsdfOf<float>;
 
 }  // namespace twinlight

@@ -63,10 +63,10 @@ struct CenterPasses {
       const Element element(scene, id);
       const Triangle triangle = element.in_world(scene);
       const PixelRay ray = view.ray_through(at);
-      const SoftwareSampler<kMaxAnisotropy> sampler = {scene.textures};
-      const PixelHit hit = meet(triangle, element.primitive(scene).topology, view, ray);
+      const SoftwareSampler sampler = {scene.textures};
+      const PixelHit<float> hit = meet(triangle, element.primitive(scene).topology, view, ray);
       Surface surface;
-      SurfacePoint<decltype(sampler)>{scene, sampler, element, hit.footprint}.orient(
+      SurfacePoint<SoftwareSampler>{scene, sampler, element, hit.footprint}.orient(
           triangle, -unit(ray.direction), surface);
       normal = surface.normal;
       in_camera = view.axes.to_local(normal) * Vec3(1, -1, -1);

@@ -31,18 +31,29 @@ struct ResolveIndices {
   }
 };
 
-PrimitiveLayout layout_of(const Primitive& p) {
+bool reads_plain_uvs(const Material& material) {
+  int used = 0, plain = 0;
+  for_each_slot(material, [&](const TextureSlot& slot, bool /*is_srgb*/) {
+    used += slot.texture != kNone;
+    plain += slot.texture != kNone && slot.uv_set == 0 && slot.offset == Vec2(0) &&
+             slot.u_axis == Vec2(1, 0) && slot.v_axis == Vec2(0, 1);
+  });
+  return used > 0 && plain == used;
+}
+
+PrimitiveLayout layout_of(const Primitive& p, const Material& material) {
   const auto offset = [&](u32 first) { return first - p.first_position; };  // wraps, and wraps back
   return {p.material,
           p.topology,
           p.first_normal != kNone,
           p.first_tangent != kNone,
           p.first_color != kNone,
+          {p.first_uv[0] != kNone, p.first_uv[1] != kNone},
+          p.first_uv[0] != kNone && reads_plain_uvs(material),
           offset(p.first_normal),
           offset(p.first_tangent),
           offset(p.first_color),
-          {offset(p.first_uv[0]), offset(p.first_uv[1])},
-          {p.first_uv[0] != kNone, p.first_uv[1] != kNone}};
+          {offset(p.first_uv[0]), offset(p.first_uv[1])}};
 }
 
 // Gershgorin's bound on the largest eigenvalue of M^T M. It is exact unless the map shears.
@@ -101,7 +112,7 @@ void DeviceScene::upload_meshes(Device& device) {
     MeshRange& own =
         meshes_.emplace_back(MeshRange{u32(layouts.size()), element_count, 0, boxes[meshes_.size()]});
     for (const Primitive& primitive : mesh.primitives) {
-      layouts.push_back(layout_of(primitive));
+      layouts.push_back(layout_of(primitive, scene.materials[primitive.material]));
       ranges.push_back(
           {element_count, primitive.first_index, primitive.first_position, u32(primitive.topology)});
       element_count += primitive.element_count;

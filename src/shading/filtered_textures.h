@@ -11,7 +11,7 @@ namespace twinlight {
 
 class FilteredTextures {
  public:
-  using Sampler = SoftwareSampler<kMaxAnisotropy>;
+  using Sampler = SoftwareSampler;
 
   FilteredTextures(Device& /*device*/, const Textures& textures) : sampler_{textures.view()} {}
   Sampler sampler() const { return sampler_; }

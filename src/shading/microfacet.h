@@ -8,23 +8,29 @@ namespace twinlight {
 /// Smoother surfaces are given this: a reflection is then blurred by about a tenth of a degree.
 inline constexpr float kLeastAlpha = 1e-3f;
 
-TL_INLINE float alpha_of(float roughness) { return max_of(square(roughness), kLeastAlpha); }
+template <Real F = float>
+TL_INLINE F alpha_of(F roughness) {
+  return max_of(square(roughness), kLeastAlpha);
+}
 
 /// Walter et al. 2007, "Microfacet Models for Refraction through Rough Surfaces", equation 33. The sine comes
 /// from a cross product, because 1 - cosine^2 would cancel on smooth surfaces.
-TL_INLINE float ggx_density(float alpha, Vec3 normal, Vec3 half) {
+template <Real F = float>
+TL_INLINE F ggx_density(F alpha, Vec3Of<F> normal, Vec3Of<F> half) {
   return square(alpha / (length_squared(cross(normal, half)) + square(alpha * dot(normal, half)))) *
          (1 / kPi);
 }
 
 /// cosine * (1 + 2 Lambda), from which Smith's masking terms follow. Heitz 2014, "Understanding the
 /// Masking-Shadowing Function in Microfacet-Based BRDFs".
-TL_INLINE float smith_term(float alpha, float cosine) {
-  return sqrtf(square(cosine) * (1 - square(alpha)) + square(alpha));
+template <Real F = float>
+TL_INLINE F smith_term(F alpha, F cosine) {
+  return sqrt_of(square(cosine) * (1 - square(alpha)) + square(alpha));
 }
 
 /// Height-correlated masking and shadowing, divided by 4 cos_in cos_out.
-TL_INLINE float ggx_visibility(float alpha, float cos_out, float cos_in) {
+template <Real F = float>
+TL_INLINE F ggx_visibility(F alpha, F cos_out, F cos_in) {
   return 0.5f / (cos_in * smith_term(alpha, cos_out) + cos_out * smith_term(alpha, cos_in));
 }
 
@@ -44,12 +50,14 @@ TL_INLINE float reflection_density_factor(float alpha, float cos_out) {
 }
 
 /// How far Fresnel reflectance has risen from its head-on to its grazing value. Schlick 1994.
-TL_INLINE float schlick_weight(float cosine) {
-  const float m = saturate(1 - cosine);
+template <Real F = float>
+TL_INLINE F schlick_weight(F cosine) {
+  const F m = saturate(1 - cosine);
   return square(square(m)) * m;
 }
 
-TL_INLINE Vec3 mirrored(Vec3 direction, Vec3 normal) {
+template <Real F = float>
+TL_INLINE Vec3Of<F> mirrored(Vec3Of<F> direction, Vec3Of<F> normal) {
   return normal * (2 * dot(normal, direction)) - direction;
 }
 

@@ -6,11 +6,13 @@
 namespace twinlight {
 
 /// What a light sends to a point.
-struct Arrival {
-  Vec3 direction;   // towards the light, of unit length
-  float distance;   // infinite for a sun
-  Vec3 irradiance;  // on a surface that faces the light
+template <Real F>
+struct ArrivalOf {
+  Vec3Of<F> direction;   // towards the light, of unit length
+  F distance;            // infinite for a sun
+  Vec3Of<F> irradiance;  // on a surface that faces the light
 };
+using Arrival = ArrivalOf<float>;
 
 struct alignas(16) PunctualLight {
   Vec3 position;
@@ -34,14 +36,15 @@ struct alignas(16) PunctualLight {
             light.kind};
   }
 
-  TL_INLINE Arrival arrival_at(Vec3 point) const {
+  template <Real F = float>
+  TL_INLINE ArrivalOf<F> arrival_at(Vec3Of<F> point) const {
     if (kind == LightKind::sun) return {-direction, kInfinity, intensity};
     // A surface may touch the light. The floor keeps the result finite.
-    const float distance_squared = max_of(length_squared(position - point), 1e-20f);
-    const float inverse_distance = inverse_sqrt(distance_squared);
-    const Vec3 towards = (position - point) * inverse_distance;
-    const float range_fade = saturate(1 - square(distance_squared * inverse_range_squared));
-    const float cone_fade = saturate(cone_offset - dot(direction, towards) * cone_scale);
+    const F distance_squared = max_of(length_squared(position - point), 1e-20f);
+    const F inverse_distance = inverse_sqrt(distance_squared);
+    const Vec3Of<F> towards = (position - point) * inverse_distance;
+    const F range_fade = saturate(1 - square(distance_squared * inverse_range_squared));
+    const F cone_fade = saturate(cone_offset - dot(Vec3Of<F>(direction), towards) * cone_scale);
     return {towards, distance_squared * inverse_distance,
             intensity * (range_fade * square(cone_fade * inverse_distance))};
   }

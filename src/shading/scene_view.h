@@ -19,7 +19,10 @@ struct alignas(16) PlacedObject {
   u32 first_id;       // an element's id is this plus its number within the mesh
   u32 first_element;  // of the mesh, in SceneView::elements
 
-  TL_INLINE Vec3 normal_to_world(Vec3 normal) const { return to_object.to_world(normal); }
+  template <Real F = float>
+  TL_INLINE Vec3Of<F> normal_to_world(Vec3Of<F> normal) const {
+    return to_object.to_world(normal);
+  }
 };
 
 /// A triangle, line or point of a mesh. The last two repeat their last corner.
@@ -33,9 +36,10 @@ struct alignas(16) PrimitiveLayout {
   u32 material;
   Topology topology;
   bool has_normals, has_tangents, has_colors;
+  bool has_uvs[2];
+  bool has_plain_uvs;  // its material has textures, and reads them all at the first set as it is
   u32 normal_offset, tangent_offset, color_offset;
   u32 uv_offsets[2];
-  bool has_uvs[2];
 };
 
 struct SceneView {

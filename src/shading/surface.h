@@ -6,65 +6,62 @@
 namespace twinlight {
 
 /// In world space. All normals are of unit length, and turned to the side that is being looked at.
-struct Surface {
+template <Real F>
+struct SurfaceOf {
   const Material* material;
-  Vec3 geometric_normal;
-  Vec3 smooth_normal;  // before the normal map
-  Vec3 normal;
-  bool is_front;
+  Vec3Of<F> geometric_normal;
+  Vec3Of<F> smooth_normal;  // before the normal map
+  Vec3Of<F> normal;
+  MaskOf<F> is_front;
   bool is_unlit;
 
-  Vec3 base_color, emission;
-  float metallic, roughness, transmission;
-  float occlusion;  // baked into a texture: only for modes that cannot find it themselves
+  Vec3Of<F> base_color, emission;
+  F metallic, roughness, transmission;
+  F occlusion;  // baked into a texture: only for modes that cannot find it themselves
 };
+using Surface = SurfaceOf<float>;
 
-/// Reads the attributes and textures of one place. Sampler is one of those in texture.h, or like them.
-template <class Sampler>
-struct SurfacePoint {
-  const SceneView& scene;
-  const Sampler& sampler;
-  const Element& element;
-  Footprint footprint;  // of the weights of the second and third corners
+/// Reads the attributes and textures of one place. Sampler is like SoftwareSampler.
+template <class Sampler, Real F = float>
+class SurfacePoint {
+ public:
+  using Vector = Vec3Of<F>;
 
-  TL_INLINE const PrimitiveLayout& primitive() const { return element.primitive(scene); }
-  TL_INLINE const Material& material() const { return scene.materials[primitive().material]; }
+  /// The footprint is of the weights of the second and third corners.
+  TL_INLINE SurfacePoint(const SceneView& scene, const Sampler& sampler, const ElementOf<F>& element,
+                         const FootprintOf<F>& footprint)
+      : scene_(scene),
+        sampler_(sampler),
+        element_(element),
+        footprint_(footprint),
+        primitive_(load_constant(&element.primitive(scene))),
+        material_(scene.materials[primitive_.material]),
+        object_(scene.objects[element.object]),
+        plain_uvs_(primitive_.has_plain_uvs ? in_uvs(scene, element, primitive_.uv_offsets[0], footprint)
+                                            : footprint) {}
 
-  /// White where the slot is empty.
-  TL_INLINE Vec4 texel(const TextureSlot& slot) const {
-    if (slot.texture == kNone) return Vec4(1);
-    return sampler.sample(slot.texture, in_texture(scene, element, load_constant(&slot), footprint));
-  }
-
-  TL_INLINE Vec3 base_color() const {
-    Vec3 color = Vec3(material().base_color) * Vec3(texel(material().base_color_texture));
-    if (primitive().has_colors)
-      color *= Vec3(interpolate(scene.colors, primitive().color_offset, element.corners, footprint.at));
-    return color;
-  }
-
-  TL_INLINE Vec3 emission() const { return material().emission * Vec3(texel(material().emission_texture)); }
+  TL_INLINE Vector emission() const { return material_.emission * texel(material_.emission_texture); }
 
   /// Fills in the normals. `to_viewer` is of unit length.
-  TL_INLINE void orient(const Triangle& triangle, Vec3 to_viewer, Surface& surface) const {
-    const PlacedObject& object = scene.objects[element.object];
-    Vec3 front = unit_at_any_scale(triangle.normal()) * (object.is_mirrored ? -1.0f : 1.0f);
-    const bool has_area = length_squared(front) > 0.5f && primitive().topology == Topology::triangles;
-    if (!has_area) front = to_viewer;
+  TL_INLINE void orient(const TriangleOf<F>& triangle, Vector to_viewer, SurfaceOf<F>& surface) const {
+    const Vector bump = texel(material_.normal_texture) * 2.0f - 1.0f;
+    const PlacedObject& object = load_constant(&object_);
+    Vector front = to_viewer;
+    if (primitive_.topology == Topology::triangles)
+      front = or_else(unit_at_any_scale(triangle.normal()) * (object.is_mirrored ? -1.0f : 1.0f), to_viewer);
 
-    Vec3 smooth = front;
-    if (primitive().has_normals) {
-      const auto at = [&](int i) {
-        return scene.normals[element.corners.vertices[i] + primitive().normal_offset];
-      };
-      const Vec3 given = unit(object.normal_to_world(interpolate(at(0), at(1), at(2), footprint.at)));
+    Vector smooth = front;
+    if (primitive_.has_normals) {
+      const Vector given = unit(object.normal_to_world(
+          interpolate(scene_.normals, primitive_.normal_offset, element_, footprint_.at)));
       // Files have zero normals, and normals that contradict the winding.
-      if (length_squared(given) > 0.5f) smooth = dot(given, front) < 0 ? -given : given;
+      smooth = or_else(given * sign_of(dot(given, front)), front);
     }
-    const Vec3 mapped = material().normal_texture.texture == kNone ? smooth : mapped_normal(triangle, smooth);
+    const Vector mapped =
+        material_.normal_texture.texture == kNone ? smooth : mapped_normal(triangle, smooth, bump);
 
-    surface.is_front = dot(front, to_viewer) >= 0;
-    const float side = surface.is_front ? 1 : -1;
+    const F side = sign_of(dot(front, to_viewer));
+    surface.is_front = side > 0;
     surface.geometric_normal = front * side, surface.smooth_normal = smooth * side,
     surface.normal = mapped * side;
   }
@@ -72,57 +69,86 @@ struct SurfacePoint {
   /// How far the smooth surface that the corners' normals suggest lies above the triangle, on the side of
   /// `side_normal`. Shadows that start from there have no faceted terminator. Hanika 2021, "Hacking the
   /// Shadow Terminator".
-  TL_INLINE float bulge(const Triangle& triangle, Vec3 side_normal) const {
-    if (!primitive().has_normals) return 0;
-    const Vec3 position = interpolate(triangle.v[0], triangle.v[1], triangle.v[2], footprint.at);
+  TL_INLINE F bulge(const TriangleOf<F>& triangle, Vector side_normal) const {
+    if (!primitive_.has_normals) return 0;
+    const Vector position = interpolate(triangle.v[0], triangle.v[1], triangle.v[2], footprint_.at);
     const auto below_tangent_plane = [&](int i) {
-      const Vec3 given = scene.normals[element.corners.vertices[i] + primitive().normal_offset];
-      const Vec3 normal = unit(scene.objects[element.object].normal_to_world(given));
+      const Vector normal =
+          unit(object_.normal_to_world(element_.at_corner(scene_.normals, primitive_.normal_offset, i)));
       return max_of(dot(triangle.v[i] - position, normal) * dot(normal, side_normal), 0.0f);
     };
-    return interpolate(below_tangent_plane(0), below_tangent_plane(1), below_tangent_plane(2), footprint.at);
+    return interpolate(below_tangent_plane(0), below_tangent_plane(1), below_tangent_plane(2), footprint_.at);
+  }
+
+  TL_INLINE SurfaceOf<F> surface(const TriangleOf<F>& triangle, Vector to_viewer) const {
+    // The common textures come first and together, so that a GPU waits for them once.
+    const Vector base = texel(material_.base_color_texture),
+                 packed = texel(material_.metallic_roughness_texture);
+    SurfaceOf<F> surface;
+    surface.material = &material_;
+    orient(triangle, to_viewer, surface);
+
+    const Material& m = load_constant(&material_);
+    surface.is_unlit = m.unlit || (primitive_.topology != Topology::triangles && !primitive_.has_normals);
+    surface.base_color = Vec3(m.base_color) * base;
+    if (primitive_.has_colors)
+      surface.base_color *=
+          Vector(interpolate(scene_.colors, primitive_.color_offset, element_, footprint_.at));
+    surface.emission = m.emission * texel(material_.emission_texture);
+    surface.roughness = saturate(m.roughness * packed.y);
+    surface.metallic = saturate(m.metallic * packed.z);
+    surface.occlusion = lerp(F(1.0f), texel(material_.occlusion_texture).x, m.occlusion_strength);
+    surface.transmission = m.transmission * texel(material_.transmission_texture).x;
+    return surface;
+  }
+
+ private:
+  /// White where the slot is empty.
+  TL_INLINE Vector texel(const TextureSlot& slot) const {
+    if (slot.texture == kNone) return Vec3(1);
+    return sampler_.sample(slot.texture,
+                           primitive_.has_plain_uvs
+                               ? plain_uvs_
+                               : in_texture(scene_, element_, load_constant(&slot), footprint_));
   }
 
   /// glTF 2.0, section 3.9.3: green points up the picture, which is towards smaller v.
-  TL_INLINE Vec3 mapped_normal(const Triangle& triangle, Vec3 smooth) const {
-    const PlacedObject& object = scene.objects[element.object];
-    Vec3 tangent;
-    float handedness = 0;
-    if (primitive().has_tangents) {
-      const Vec4 given =
-          interpolate(scene.tangents, primitive().tangent_offset, element.corners, footprint.at);
-      tangent = load_constant(&object.to_world).vector(Vec3(given));
-      handedness = (given.w < 0) != bool(object.is_mirrored) ? -1 : 1;
+  TL_INLINE Vector mapped_normal(const TriangleOf<F>& triangle, Vector smooth, Vector bump) const {
+    Vector tangent;
+    F handedness = object_.is_mirrored ? -1.0f : 1.0f;
+    if (primitive_.has_tangents) {
+      const Vec4Of<F> given =
+          interpolate(scene_.tangents, primitive_.tangent_offset, element_, footprint_.at);
+      tangent = load_constant(&object_.to_world).vector(Vector(given));
+      handedness *= sign_of(given.w);
     } else {
-      const Footprint edges = in_texture(scene, element, material().normal_texture, {{0, 0}, {1, 0}, {0, 1}});
-      const bool uvs_turn_left = cross(edges.per_x, edges.per_y) > 0;
-      tangent =
-          (triangle.v[1] - triangle.v[0]) * edges.per_y.y - (triangle.v[2] - triangle.v[0]) * edges.per_x.y;
-      if (!uvs_turn_left) tangent = -tangent;
-      handedness = uvs_turn_left != bool(object.is_mirrored) ? -1 : 1;
+      const FootprintOf<F> edges =
+          in_texture(scene_, element_, material_.normal_texture, {Vec2(0, 0), Vec2(1, 0), Vec2(0, 1)});
+      const F turn = sign_of(cross(edges.per_x, edges.per_y));
+      tangent = ((triangle.v[1] - triangle.v[0]) * edges.per_y.y -
+                 (triangle.v[2] - triangle.v[0]) * edges.per_x.y) *
+                turn;
+      handedness *= -turn;
     }
     tangent = unit(tangent - smooth * dot(smooth, tangent));
-    const Vec3 bump = Vec3(texel(material().normal_texture)) * 2.0f - 1.0f;
-    const Vec3 aside = tangent * bump.x + cross(smooth, tangent) * (bump.y * handedness);
-    const Vec3 mapped = unit(aside * material().normal_scale + smooth * bump.z);
-    return length_squared(mapped) > 0.5f ? mapped : smooth;
+    const Vector aside = tangent * bump.x + cross(smooth, tangent) * (bump.y * handedness);
+    return or_else(unit(aside * material_.normal_scale + smooth * bump.z), smooth);
   }
 
-  TL_INLINE Surface surface(const Triangle& triangle, Vec3 to_viewer) const {
-    const Material& m = material();
-    Surface surface;
-    surface.material = &m;
-    orient(triangle, to_viewer, surface);
-    surface.is_unlit = m.unlit || (primitive().topology != Topology::triangles && !primitive().has_normals);
-    surface.base_color = base_color();
-    surface.emission = emission();
-    const Vec4 packed = texel(m.metallic_roughness_texture);
-    surface.roughness = saturate(m.roughness * packed.y);
-    surface.metallic = saturate(m.metallic * packed.z);
-    surface.occlusion = lerp(1.0f, texel(m.occlusion_texture).x, m.occlusion_strength);
-    surface.transmission = m.transmission * texel(m.transmission_texture).x;
-    return surface;
+  static TL_INLINE F sign_of(F x) { return select(x < 0, -1.0f, 1.0f); }
+  /// `direction`, unless unit() had nothing to work with.
+  static TL_INLINE Vector or_else(Vector direction, Vector fallback) {
+    return select(length_squared(direction) > 0.5f, direction, fallback);
   }
+
+  const SceneView& scene_;
+  const Sampler& sampler_;
+  const ElementOf<F>& element_;
+  FootprintOf<F> footprint_;
+  PrimitiveLayout primitive_;
+  const Material& material_;
+  const PlacedObject& object_;
+  FootprintOf<F> plain_uvs_;  // if the primitive has them
 };
 
 }  // namespace twinlight

@@ -15,29 +15,70 @@ struct alignas(16) TextureLayout {
   bool nearest, is_srgb;
   u32 first_texel[kMaxLevels];  // of each level, whose rows follow one another
 
-  TL_INLINE int width_at(int level) const { return max_of(width >> level, 1); }
-  TL_INLINE int height_at(int level) const { return max_of(height >> level, 1); }
+  template <class Int>
+  TL_INLINE Int width_at(Int level) const {
+    return max_of(Int(width) >> level, Int(1));
+  }
+  template <class Int>
+  TL_INLINE Int height_at(Int level) const {
+    return max_of(Int(height) >> level, Int(1));
+  }
 };
 
 /// A place, and how it changes from one pixel to the next: in a texture, or on a triangle.
-struct Footprint {
-  Vec2 at, per_x, per_y;
+template <Real F>
+struct FootprintOf {
+  Vec2Of<F> at, per_x, per_y;
 };
+using Footprint = FootprintOf<float>;
 
 /// The two texels around a coordinate, and the weight of the second.
+template <Real F>
 struct Taps {
-  int first, second;
-  float weight;
+  IntOf<F> first, second;
+  F weight;
 
-  TL_INLINE Taps(float coordinate, int size, Wrap wrap) {
-    if (wrap == Wrap::repeat) coordinate -= floorf(coordinate);
-    if (wrap == Wrap::mirror) coordinate = fabsf(coordinate - 2 * rintf(coordinate * 0.5f));
+  TL_INLINE Taps(F coordinate, IntOf<F> size, Wrap wrap) {
+    if (wrap == Wrap::repeat) coordinate -= floor_of(coordinate);
+    if (wrap == Wrap::mirror) coordinate = abs_of(coordinate - 2 * floor_of(coordinate * 0.5f + 0.5f));
     // Saturating also turns NaN into a valid place.
-    const float position = fused(saturate(coordinate), float(size), 0.5f);
-    second = int(position), first = second - 1;
-    weight = position - float(second);
-    if (first < 0) first = wrap == Wrap::repeat ? size - 1 : 0;
-    if (second == size) second = wrap == Wrap::repeat ? 0 : size - 1;
+    const F position = fused(saturate(coordinate), to_float(size), F(0.5f));
+    second = to_int(position), first = second - 1;
+    weight = position - to_float(second);
+    first = wrap == Wrap::repeat ? first + (size & first >> 31) : max_of(first, IntOf<F>(0));
+    second = wrap == Wrap::repeat ? select(second == size, 0, second) : min_of(second, size - 1);
+  }
+};
+
+/// One mip level of a texture.
+template <Real F>
+struct TextureLevel {
+  const TextureLayout& layout;
+  const u32* texels;
+  IntOf<F> number, width, height;
+  IndexOf<F> first;
+
+  TL_INLINE TextureLevel(const TextureLayout& of, const u32* all_texels, IntOf<F> level)
+      : layout(of),
+        texels(all_texels),
+        number(level),
+        width(of.width_at(level)),
+        height(of.height_at(level)),
+        first(gather(of.first_texel, level)) {}
+
+  /// Bilinear over `value_of(texel)`. Four equal texels give exactly their value.
+  template <class ValueOf>
+  TL_INLINE auto bilinear(Vec2Of<F> uv, ValueOf value_of) const {
+    Taps<F> x(uv.x, width, layout.wrap_u), y(uv.y, height, layout.wrap_v);
+    if (layout.nearest) {
+      x.weight = select(number == 0, floor_of(x.weight + 0.5f), x.weight);
+      y.weight = select(number == 0, floor_of(y.weight + 0.5f), y.weight);
+    }
+    const auto along = [&](IndexOf<F> row) {
+      return lerp(value_of(gather(texels, row + x.first)), value_of(gather(texels, row + x.second)),
+                  x.weight);
+    };
+    return lerp(along(first + y.first * width), along(first + y.second * width), y.weight);
   }
 };
 
@@ -46,67 +87,78 @@ struct TextureView {
   const u32* texels;
   const float* srgb_to_linear;  // for each byte
 
-  TL_INLINE Vec4 decode(u32 texel, bool is_srgb) const {
-    const auto byte = [&](int channel) { return texel >> 8 * channel & 255; };
-    if (!is_srgb) return Vec4(float(byte(0)), float(byte(1)), float(byte(2)), float(byte(3))) * (1.0f / 255);
-    return {srgb_to_linear[byte(0)], srgb_to_linear[byte(1)], srgb_to_linear[byte(2)],
-            float(byte(3)) * (1.0f / 255)};
+  /// A table for a float. For SIMD lanes a polynomial is faster, and is within 0.06 of a step.
+  template <class Index>
+  TL_INLINE auto linear_channel(Index byte, bool is_srgb) const {
+    const auto x = to_float(byte) * (1.0f / 255);
+    if (!is_srgb) return x;
+    if constexpr (std::is_integral_v<Index>)
+      return srgb_to_linear[byte];
+    else
+      return select(
+          byte - 11, x * (1 / 12.92f),
+          (((-0.11175572f * x + 0.51954345f) * x + 0.5630388f) * x + 0.02812148f) * x + 0.00105199f);
+  }
+  template <class Index>
+  TL_INLINE auto color_of(Index texel, bool is_srgb) const {
+    const auto channel = [&](int shift) { return linear_channel(texel >> shift & 255, is_srgb); };
+    return Vec3Of<decltype(channel(0))>(channel(0), channel(8), channel(16));
   }
 
-  /// Bilinear over `value_of(texel)`. Four equal texels give exactly their value.
-  template <class ValueOf>
-  TL_INLINE auto bilinear(const TextureLayout& layout, int level, Vec2 uv, ValueOf value_of) const {
-    const int width = layout.width_at(level);
-    Taps x(uv.x, width, layout.wrap_u), y(uv.y, layout.height_at(level), layout.wrap_v);
-    if (layout.nearest && level == 0) x.weight = float(x.weight >= 0.5f), y.weight = float(y.weight >= 0.5f);
-    const u32* image = texels + layout.first_texel[level];
-    const auto along = [&](int row) {
-      return lerp(value_of(image[row * width + x.first]), value_of(image[row * width + x.second]), x.weight);
-    };
-    return lerp(along(y.first), along(y.second), y.weight);
+  template <Real F>
+  TL_INLINE Vec3Of<F> bilinear(const TextureLevel<F>& level, Vec2Of<F> uv) const {
+    return level.bilinear(uv, [&](IndexOf<F> texel) { return color_of(texel, level.layout.is_srgb); });
   }
 
   /// At full resolution, so that a cut-out is the same at any distance, in any mode and on any device.
-  TL_INLINE float alpha(u32 texture, Vec2 uv) const {
-    return bilinear(layouts[texture], 0, uv, [](u32 texel) { return float(texel >> 24); }) / 255;
-  }
-
-  TL_INLINE Vec4 trilinear(const TextureLayout& layout, Vec2 uv, float level) const {
-    level = clamp_to(level, 0.0f, float(layout.last_level));
-    const int finer = int(level);
-    const auto color_of = [&](u32 texel) { return decode(texel, layout.is_srgb); };
-    const Vec4 color = bilinear(layout, finer, uv, color_of);
-    return level > float(finer) ? lerp(color, bilinear(layout, finer + 1, uv, color_of), level - float(finer))
-                                : color;
+  template <Real F>
+  TL_INLINE F alpha(u32 texture, Vec2Of<F> uv) const {
+    const TextureLevel<F> level(layouts[texture], texels, 0);
+    return level.bilinear(uv, [](IndexOf<F> texel) { return to_float(texel >> 24 & 255); }) * (1.0f / 255);
   }
 };
 
 /// Within 0.01, which is plenty for choosing a mip level.
-TL_INLINE float rough_log2(float x) {
-  const float fraction = float_from((bits_of(x) & 0x7fffff) | 0x3f800000) - 1;
-  return float(int(bits_of(x) >> 23) - 127) + fraction * fused(-0.346f, fraction, 1.346f);
+template <Real F>
+TL_INLINE F rough_log2(F x) {
+  const F fraction = float_from((bits_of(x) & 0x7fffff) | 0x3f800000) - 1;
+  return to_float(bits_of(x) >> 23 & 255) - 127 + fraction * (1.346f - 0.346f * fraction);
 }
 
-/// A sampler has `Vec4 sample(texture, Footprint)`. This one takes up to kProbes trilinear probes along the
-/// footprint's longer side, as in the OpenGL extension EXT_texture_filter_anisotropic.
-template <int kProbes>
+/// A sampler has `Vec3 sample(texture, Footprint)`. This one is trilinear, with probes along the footprint's
+/// longer side as in the OpenGL extension EXT_texture_filter_anisotropic.
 struct SoftwareSampler {
   TextureView textures;
 
-  TL_INLINE Vec4 sample(u32 texture, const Footprint& footprint) const {
+  template <Real F>
+  TL_NOINLINE Vec3Of<F> sample(u32 texture, const FootprintOf<F>& footprint) const {
     const TextureLayout& layout = textures.layouts[texture];
-    const Vec2 size(layout.width, layout.height), x = footprint.per_x * size, y = footprint.per_y * size;
-    const float longer_squared = max_of(dot(x, x), dot(y, y));
+    const Vec2 size(layout.width, layout.height);
+    const Vec2Of<F> x = footprint.per_x * size, y = footprint.per_y * size;
+    const F length = sqrt_of(max_of(dot(x, x), dot(y, y)));
     // The area over the length is the true width, even where the two sides are nearly parallel.
-    const float elongation = longer_squared / max_of(fabsf(cross(x, y)), sqrtf(longer_squared));
-    const int probes = kProbes == 1 ? 1 : int(clamp_to(elongation + 0.5f, 1.0f, float(kProbes)));
-    const float share = 1 / float(probes), level = 0.5f * rough_log2(longer_squared * square(share));
-    const Vec2 step =
-        probes == 1 ? Vec2(0) : (dot(x, x) > dot(y, y) ? footprint.per_x : footprint.per_y) * share;
-    Vec4 sum(0);
-    for (int i = 0; i < probes; ++i)
-      sum += textures.trilinear(layout, footprint.at + step * (float(i) - 0.5f * float(probes - 1)), level);
-    return sum * share;
+    const F width = max_of(abs_of(cross(x, y)) / length, length * (1.0f / kMaxAnisotropy));
+    const F level = clamp_to(rough_log2(width), 0.0f, float(layout.last_level));
+    const IntOf<F> finer = to_int(level);
+    const F blend = level - to_float(finer);
+    const Vec2Of<F> along = select(dot(x, x) > dot(y, y), footprint.per_x, footprint.per_y);
+
+    // Probes lie about a texel apart, and no closer than the footprint is wide.
+    Vec3Of<F> sum(0.0f);
+    for (int step = 0; step < (any(blend > 0) ? 2 : 1); ++step) {
+      const IntOf<F> number = min_of(finer + step, IntOf<F>(layout.last_level));
+      const TextureLevel<F> mip(layout, textures.texels, number);
+      const F texel = float_from((number + 127) << 23), weight = step ? blend : 1 - blend;
+      const F probes =
+          select(weight > 0,
+                 floor_of(clamp_to(length / max_of(width, texel) + 0.5f, 1.0f, float(kMaxAnisotropy))), 1.0f);
+      const F share = 1 / probes;
+      for (int probe = 0; any(probes > float(probe)); ++probe) {
+        const Vec2Of<F> uv = footprint.at + along * ((float(probe) + 0.5f) * share - 0.5f);
+        sum += textures.bilinear(mip, uv) * select(probes > float(probe), weight * share, 0.0f);
+      }
+    }
+    return sum;
   }
 };
 

@@ -21,7 +21,8 @@ struct Shrink {
 
   TL_INLINE Vec4 along_row(int x, int row) const {
     const auto texel = [&](int tap) {
-      return textures.decode(from[row * from_width + 2 * x + tap], is_srgb);
+      const u32 packed = from[row * from_width + 2 * x + tap];
+      return Vec4(textures.color_of(packed, is_srgb), textures.linear_channel(packed >> 24, false));
     };
     if (from_width == 1) return texel(0);
     if (from_width % 2 == 0) return (texel(0) + texel(1)) * 0.5f;

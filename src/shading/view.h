@@ -7,9 +7,11 @@
 namespace twinlight {
 
 /// The direction is not of unit length: the parameter along it is depth.
-struct PixelRay {
-  Vec3 origin, direction;
+template <Real F>
+struct PixelRayOf {
+  Vec3Of<F> origin, direction;
 };
+using PixelRay = PixelRayOf<float>;
 
 struct alignas(16) View {
   Basis axes;  // of view space, in the world
@@ -31,18 +33,23 @@ struct alignas(16) View {
             std::holds_alternative<Orthographic>(camera.projection)};
   }
 
-  TL_INLINE PixelRay ray_through(Vec2 pixel) const {
-    const Vec2 slope = (pixel - center) * inverse_focal;
-    const Vec3 aside = axes.x * slope.x + axes.y * slope.y;
-    return is_orthographic ? PixelRay{eye + aside, axes.z} : PixelRay{eye, axes.z + aside};
+  template <Real F = float>
+  TL_INLINE PixelRayOf<F> ray_through(Vec2Of<F> pixel) const {
+    const Vec2Of<F> slope = (pixel - center) * inverse_focal;
+    const Vec3Of<F> aside = axes.x * slope.x + axes.y * slope.y;
+    return is_orthographic ? PixelRayOf<F>{eye + aside, axes.z} : PixelRayOf<F>{eye, axes.z + aside};
   }
 
   /// The width and height of a pixel at some depth, in scene units.
-  TL_INLINE Vec2 pixel_size(float depth) const {
-    return is_orthographic ? inverse_focal : inverse_focal * depth;
+  template <Real F>
+  TL_INLINE Vec2Of<F> pixel_size(F depth) const {
+    return inverse_focal * (is_orthographic ? F(1.0f) : depth);
   }
 
-  TL_INLINE float depth_of(Vec3 point) const { return dot(axes.z, point - eye); }
+  template <Real F>
+  TL_INLINE F depth_of(Vec3Of<F> point) const {
+    return dot(Vec3Of<F>(axes.z), point - eye);
+  }
 };
 
 }  // namespace twinlight

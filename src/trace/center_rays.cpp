@@ -18,8 +18,8 @@ struct RegionIds {
   }
 };
 
-// These passes are never blended, so a surface counts where it is at least half opaque.
-struct MostlyOpaque {
+// These passes are never blended, so a surface counts wherever it shows at all.
+struct ShowsAtAll {
   SceneView scene;
 
   TL_NOINLINE bool operator()(u32 /*ray_index*/, Hit hit) const {
@@ -32,7 +32,7 @@ struct TraceCenter {
   const View* views;
   FilmRegion region;
   bool two_sided;
-  MostlyOpaque is_solid;
+  ShowsAtAll is_solid;
   RegionIds id_at;
 
   TL_INLINE void operator()(int x, int row, int layer) const {
@@ -53,7 +53,8 @@ void trace_center_passes(Device& device, const PathContext& context, int view_co
   const Buffer<u32> ids(device, size_t(views) * rows * film.width);
   for (int view = 0; view < view_count; view += views)
     for (int row = 0; row < film.height; row += rows) {
-      const FilmRegion region = {view, min_of(views, view_count - view), row, min_of(rows, film.height - row)};
+      const FilmRegion region = {view, min_of(views, view_count - view), row,
+                                 min_of(rows, film.height - row)};
       const RegionIds id_at = {ids.data(), film.width, region.row_count};
       device.for_each_pixel<kTraceBlocksPerSm>(
           film.width, region.row_count, region.view_count,

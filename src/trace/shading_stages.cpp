@@ -15,7 +15,7 @@ struct StartPath {
     const Vec2 jitter = context.jitters ? sampler.square(PathVertex::kPixelDraw) - 0.5f : Vec2(0);
     const View& view = context.views[pixel.view];
     const PixelRay ray = view.ray_through(Vec2(pixel.x, pixel.y) + jitter);
-    const float at_eye = view.pixel_size(0).y, spread = view.pixel_size(1).y - at_eye;
+    const float at_eye = view.pixel_size(0.0f).y, spread = view.pixel_size(1.0f).y - at_eye;
 
     wave.current.rays[path] = {ray.origin, kInfinity, unit(ray.direction), path};
     wave.current.states[path] = {Vec3(1), kInfinity, at_eye * context.footprint_scale,
@@ -51,8 +51,8 @@ struct RetireRays {
   }
 };
 
-// Samples enter a running mean one by one, so the result is the same however they were divided into waves, and
-// equal samples give exactly their value.
+// Samples enter a running mean one by one, so the result is the same however they were divided into waves,
+// and equal samples give exactly their value.
 struct GatherPixel {
   Film film;
   Wave wave;
@@ -79,7 +79,7 @@ struct GatherPixel {
 
     const FilmPixel at = range.pixel(film, number);
     const size_t pixel = film.pixel(at.x, at.y, at.view);
-    if (film.wants_color()) film.develop(pixel, mean.color);
+    if (film.wants_color()) film.store(pixel, film.developed(mean.color));
     if (film.albedo) film.albedo[pixel] = mean.albedo;
   }
 };

@@ -83,7 +83,7 @@ TEST_CASE("raster: a sun of one texel is not lost") {
 TEST_CASE("raster: a normal map that faces away is not black") {
   Stage stage;
   Material mirror = {.roughness = 0};
-  mirror.normal_texture = stage.add_texture({1, 1, {pack_rgba8(218, 128, 218, 255)}});
+  mirror.normal_texture = stage.add_texture({1, 1, {pack_rgba8<u32>(218, 128, 218, 255)}});
   stage.add_card(0, 1, mirror).first_tangent = 0;
   stage.scene.tangents.assign(4, {1, 0, 0, 1});
   stage.scene.environment = Environment::constant(Vec3(1));

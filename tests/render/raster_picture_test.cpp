@@ -147,7 +147,7 @@ TEST_CASE("raster: a normal map turns the normal the same way with and without t
     for (const double mirror : {1, -1}) {
       Stage stage;
       Material material = matte();
-      material.normal_texture = stage.add_texture({1, 1, {pack_rgba8(191, 159, 233, 255)}});
+      material.normal_texture = stage.add_texture({1, 1, {pack_rgba8<u32>(191, 159, 233, 255)}});
       Primitive& card = stage.add_card(-1, 2, material, glm::scale(DMat4(1), {mirror, 1, 1}));
       if (has_tangents) card.first_tangent = 0, stage.scene.tangents.assign(4, {1, 0, 0, 1});
       const DVec3 expected = glm::normalize(DVec3(127 * mirror, 63, 211));

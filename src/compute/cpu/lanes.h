@@ -1,4 +1,4 @@
-// Eight numbers that the CPU treats at once. They have the operators and the functions of core/portable.h, so
+// Eight numbers that the CPU treats at once. They have the operators and the functions of core/real.h, so
 // that a template on its number type serves both devices. The compiler's vector types do the work, on any
 // instruction set; the few operations that they lack are spelled out for AVX2.
 #pragma once
@@ -7,7 +7,7 @@
 #include <immintrin.h>
 #endif
 
-#include "core/portable.h"
+#include "core/real.h"
 
 namespace twinlight {
 
@@ -45,7 +45,11 @@ struct Lanes {
   friend Lanes operator|(Lanes a, Lanes b) { return a.v | b.v; }
   friend Lanes operator^(Lanes a, Lanes b) { return a.v ^ b.v; }
   friend Lanes operator>>(Lanes a, int bits) { return a.v >> bits; }
+  friend Lanes operator>>(Lanes a, Lanes bits) { return a.v >> bits.v; }
   friend Lanes operator<<(Lanes a, int bits) { return a.v << bits; }
+  Lanes& operator+=(Lanes other) { return *this = *this + other; }
+  Lanes& operator-=(Lanes other) { return *this = *this - other; }
+  Lanes& operator*=(Lanes other) { return *this = *this * other; }
 
   // A comparison gives -1 where it holds and 0 elsewhere.
   friend Lanes<int> operator<(Lanes a, Lanes b) { return a.v < b.v; }
@@ -53,24 +57,25 @@ struct Lanes {
   friend Lanes<int> operator>(Lanes a, Lanes b) { return a.v > b.v; }
   friend Lanes<int> operator>=(Lanes a, Lanes b) { return a.v >= b.v; }
   friend Lanes<int> operator==(Lanes a, Lanes b) { return a.v == b.v; }
+  friend Lanes<int> operator!=(Lanes a, Lanes b) { return a.v != b.v; }
+  friend Lanes operator&&(Lanes a, Lanes b) { return a.v & b.v; }
+  friend Lanes operator||(Lanes a, Lanes b) { return a.v | b.v; }
+  Lanes operator!() const { return ~v; }
 
   friend Lanes min_of(Lanes a, Lanes b) { return a.v < b.v ? a.v : b.v; }
   friend Lanes max_of(Lanes a, Lanes b) { return a.v > b.v ? a.v : b.v; }
+  friend Lanes clamp_to(Lanes x, Lanes low, Lanes high) { return min_of(max_of(x, low), high); }
 };
 
 using Floats = Lanes<float>;
 using Ints = Lanes<int>;
 
-template <class T>
-Lanes<T> select(Ints mask, Lanes<T> if_true, Lanes<T> if_false) {
-  return mask.v < 0 ? if_true.v : if_false.v;
-}
-
-inline Ints bits_of(Floats x) { return Ints::Vector(x.v); }
-inline Floats float_from(Ints x) { return Floats::Vector(x.v); }
-inline Floats to_float(Ints x) { return __builtin_convertvector(x.v, Floats::Vector); }
-inline Floats reciprocal(Floats x) { return 1.0f / x; }
-inline Ints clamp_from_zero(Ints x, int high) { return min_of(max_of(x, Ints(0)), Ints(high)); }
+template <>
+struct RealTraits<Floats> {
+  using Int = Ints;
+  using Index = Ints;
+  using Mask = Ints;
+};
 
 template <class T, class OfLane>
 Lanes<T> lane_by_lane(OfLane of_lane) {
@@ -78,17 +83,49 @@ Lanes<T> lane_by_lane(OfLane of_lane) {
                                    of_lane(4), of_lane(5), of_lane(6), of_lane(7)};
 }
 
+/// Looks only at the mask's sign.
+inline Floats select(Ints mask, Floats if_true, Floats if_false) {
+  return mask.v < 0 ? if_true.v : if_false.v;
+}
+template <class A, class B>
+  requires(std::is_same_v<A, Ints> || std::is_same_v<B, Ints>)
+Ints select(Ints mask, A if_true, B if_false) {
+  return mask.v < 0 ? Ints(if_true).v : Ints(if_false).v;
+}
+
+inline Ints bits_of(Floats x) { return Ints::Vector(x.v); }
+inline Floats float_from(Ints x) { return Floats::Vector(x.v); }
+inline Floats to_float(Ints x) { return __builtin_convertvector(x.v, Floats::Vector); }
+inline Ints to_int(Floats x) { return __builtin_convertvector(x.v, Ints::Vector); }
+inline Floats reciprocal(Floats x) { return 1.0f / x; }
+inline Ints clamp_from_zero(Ints x, int high) { return clamp_to(x, 0, high); }
+inline Floats saturate(Floats x) { return clamp_to(x, 0, 1); }
+inline Floats abs_of(Floats x) { return float_from(bits_of(x) & 0x7fffffff); }
+inline Floats with_sign(Floats size, Floats sign) {
+  return float_from(bits_of(abs_of(size)) | (bits_of(sign) & int(0x80000000)));
+}
+
 #ifdef __AVX2__
-inline Floats fused(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a.v, b.v, c.v); }
+TL_INLINE Floats fused(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a.v, b.v, c.v); }
 inline Ints round_to_int(Floats x) { return Ints::Vector(_mm256_cvtps_epi32(x.v)); }
+inline Floats floor_of(Floats x) { return _mm256_floor_ps(x.v); }
+inline Floats sqrt_of(Floats x) { return _mm256_sqrt_ps(x.v); }
 /// Bit i says whether lane i is negative, as it is where a comparison holds.
 inline u32 sign_bits(Ints x) { return _mm256_movemask_ps(float_from(x).v); }
 #else
-inline Floats fused(Floats a, Floats b, Floats c) {
-  return lane_by_lane<float>([&](int i) { return fused(a[i], b[i], c[i]); });
+TL_INLINE Floats fused(Floats a, Floats b, Floats c) {
+  Floats result;
+  for (int i = 0; i < kLanes; ++i) result.v[i] = fused(a[i], b[i], c[i]);
+  return result;
 }
 inline Ints round_to_int(Floats x) {
   return lane_by_lane<int>([&](int i) { return round_to_int(x[i]); });
+}
+inline Floats floor_of(Floats x) {
+  return lane_by_lane<float>([&](int i) { return floor_of(x[i]); });
+}
+inline Floats sqrt_of(Floats x) {
+  return lane_by_lane<float>([&](int i) { return sqrt_of(x[i]); });
 }
 inline u32 sign_bits(Ints x) {
   u32 bits = 0;
@@ -96,5 +133,18 @@ inline u32 sign_bits(Ints x) {
   return bits;
 }
 #endif
+
+inline Floats inverse_sqrt(Floats x) { return 1.0f / sqrt_of(x); }
+inline bool any(Ints mask) { return sign_bits(mask) != 0; }
+
+template <class Visit>
+void for_each_distinct(Ints values, Ints among, Visit visit) {
+  for (u32 left = sign_bits(among); left;) {
+    const int value = values[std::countr_zero(left)];
+    const Ints same = among && values == value;
+    visit(u32(value), same);
+    left ^= sign_bits(same);
+  }
+}
 
 }  // namespace twinlight

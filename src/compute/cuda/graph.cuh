@@ -55,7 +55,7 @@ class Graph {
     check(cudaStreamEndCapture(trunk, &recorded));
     const Owned<cudaGraph_t, cudaGraphDestroy> owner(recorded);
     cudaGraphExec_t graph = nullptr;
-    check(cudaGraphInstantiate(&graph, recorded));
+    check(cudaGraphInstantiate(&graph, recorded, cudaGraphInstantiateFlagUseNodePriority));
     graph_.reset(graph);
   }
 

@@ -17,51 +17,57 @@ struct ImageLight {
   const Aligned<Vec4>* texels;  // null if the environment is the same everywhere
   EnvironmentMap sharp;
 
-  static TL_INLINE constexpr int side_of(int level) {
-    return level == 0 ? kSharpSide : level == 1 ? kSoftSide : kDullSide;
+  template <class Int>
+  static TL_INLINE Int side_of(Int level) {
+    return select(level == 0, Int(kSharpSide), select(level == 1, Int(kSoftSide), Int(kDullSide)));
   }
-  static TL_INLINE constexpr int start_of(int level) {
-    if (level < 2) return level * kSharpSide * kSharpSide;
-    return kSharpSide * kSharpSide + kSoftSide * kSoftSide + (level - 2) * kDullSide * kDullSide;
+  template <class Int>
+  static TL_INLINE Int start_of(Int level) {
+    return select(level < 2, level * (kSharpSide * kSharpSide),
+                  (level - 2) * (kDullSide * kDullSide) + (kSharpSide * kSharpSide + kSoftSide * kSoftSide));
   }
 
   /// Turns the lower half of the octahedron outwards, or back.
-  static TL_INLINE Vec2 folded(Vec2 p) {
-    return {copysignf(1 - fabsf(p.y), p.x), copysignf(1 - fabsf(p.x), p.y)};
+  template <Real F>
+  static TL_INLINE Vec2Of<F> folded(Vec2Of<F> p) {
+    return {with_sign(1 - abs_of(p.y), p.x), with_sign(1 - abs_of(p.x), p.y)};
   }
 
   /// From 0 to 1, for a direction of any length.
-  static TL_INLINE Vec2 place_of(Vec3 direction) {
-    const Vec2 p =
-        Vec2(direction.x, direction.z) * (1 / (fabsf(direction.x) + fabsf(direction.y) + fabsf(direction.z)));
-    const Vec2 place = (direction.y < 0 ? folded(p) : p) * 0.5f + 0.5f;
+  template <Real F>
+  static TL_INLINE Vec2Of<F> place_of(Vec3Of<F> direction) {
+    const Vec3Of<F> size = abs_of(direction);
+    const Vec2Of<F> p = Vec2Of<F>(direction.x, direction.z) * (1 / (size.x + size.y + size.z));
+    const Vec2Of<F> place = select(direction.y < 0, folded(p), p) * 0.5f + 0.5f;
     return {saturate(place.x), saturate(place.y)};
   }
 
-  TL_INLINE Vec3 blurred(int level, Vec2 place) const {
-    const int side = side_of(level);
-    const Vec2 at = place * (float(side) - 1.0001f);
-    const int x = int(at.x), y = int(at.y);
-    const Aligned<Vec4>* corner = texels + (start_of(level) + y * side + x);
-    const auto along = [&](int row) {
-      return lerp(load_constant(corner + row).value, load_constant(corner + row + 1).value, at.x - float(x));
-    };
-    return lerp(along(0), along(side), at.y - float(y));
+  template <Real F>
+  TL_INLINE Vec3Of<F> blurred(IntOf<F> level, Vec2Of<F> place) const {
+    return bilinear_in_grid(texels, start_of(level), side_of(level),
+                            place * (to_float(side_of(level)) - 1.0001f));
   }
 
-  TL_INLINE Vec3 reflected(const Bsdf& bsdf, float roughness) const {
+  template <Real F>
+  TL_INLINE Vec3Of<F> reflected(const BsdfOf<F>& bsdf, F roughness) const {
     if (!texels) return (bsdf.base_albedo + bsdf.specular_albedo) * sharp.texels[0];
     // A rough lobe leans from the mirror direction towards the normal. Lagarde and de Rousiers 2014, "Moving
     // Frostbite to Physically Based Rendering", listing 22.
-    const float smoothness = 1 - bsdf.alpha;
-    const Vec3 peak = lerp(bsdf.specular_normal, mirrored(bsdf.out, bsdf.specular_normal),
-                           smoothness * (sqrtf(smoothness) + bsdf.alpha));
-    const Vec2 place = place_of(peak);
-    const float scaled = roughness * (kLevels - 0.0001f);
-    const int level = int(scaled);
-    const Vec3 specular = level == 0
-                              ? lerp(sharp.radiance(unit(peak)), blurred(0, place), square(scaled))
-                              : lerp(blurred(level - 1, place), blurred(level, place), scaled - float(level));
+    const F smoothness = 1 - bsdf.alpha;
+    const Vec3Of<F> peak = lerp(bsdf.specular_normal, mirrored(bsdf.out, bsdf.specular_normal),
+                                smoothness * (sqrt_of(smoothness) + bsdf.alpha));
+    const Vec2Of<F> place = place_of(peak);
+    const F scaled = roughness * (kLevels - 0.0001f);
+    const IntOf<F> level = to_int(scaled);
+    const MaskOf<F> is_sharp = level == 0;
+    Vec3Of<F> sharper = blurred(max_of(level - 1, IntOf<F>(0)), place);
+    if (any(is_sharp))
+      sharper = select(is_sharp,
+                       in_each_lane(
+                           is_sharp, [&](Vec3 direction) { return sharp.radiance(direction); }, unit(peak)),
+                       sharper);
+    const Vec3Of<F> specular =
+        lerp(sharper, blurred(level, place), select(is_sharp, square(scaled), scaled - to_float(level)));
     return bsdf.specular_albedo * specular + bsdf.base_albedo * blurred(kLevels - 1, place_of(bsdf.normal));
   }
 };

@@ -13,15 +13,18 @@ struct LightGrid {
   glm::ivec3 cells;
 
   /// Calls visit(light) in order for each light that may reach the point.
-  template <class Visit>
-  TL_INLINE void for_each_light(Vec3 point, Visit visit) const {
-    const Vec3 at = (point - low) * cells_per_unit;
-    const auto cell = [](float x, int count) { return int(clamp_to(x, 0.0f, float(count - 1))); };
-    const u32* mask =
-        masks +
-        size_t((cell(at.z, cells.z) * cells.y + cell(at.y, cells.y)) * cells.x + cell(at.x, cells.x)) * words;
-    for (u32 word = 0; word < words; ++word)
-      for (u32 bits = mask[word]; bits;) visit(32 * word + take_lowest(bits));
+  template <Real F, class Visit>
+  TL_INLINE void for_each_light(Vec3Of<F> point, Visit visit) const {
+    const Vec3Of<F> at = (point - low) * cells_per_unit;
+    const auto along = [](F x, int count) { return to_int(clamp_to(x, 0.0f, float(count - 1))); };
+    const IntOf<F> cell =
+        (along(at.z, cells.z) * cells.y + along(at.y, cells.y)) * cells.x + along(at.x, cells.x);
+    for (u32 word = 0; word < words; ++word) {
+      u32 bits = 0;
+      for_each_distinct(cell, cell >= 0,
+                        [&](u32 one, MaskOf<F> /*lanes*/) { bits |= masks[one * words + word]; });
+      while (bits) visit(32 * word + take_lowest(bits));
+    }
   }
 };
 

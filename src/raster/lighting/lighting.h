@@ -9,11 +9,12 @@
 namespace twinlight {
 
 /// Where a surface is, for the lights.
+template <Real F>
 struct LitPoint {
-  Vec3 position;
-  Receiver receiver;
-  int view;     // within the batch
-  float depth;  // in that view
+  Vec3Of<F> position;
+  Receiver<F> receiver;
+  int view;  // within the batch
+  F depth;   // in that view
 };
 
 struct Lighting {
@@ -24,35 +25,46 @@ struct Lighting {
   u32 area_light_count;
   Shadows shadows;
 
-  bool has_lights() const { return grid.words > 0 || area_light_count > 0; }
+  TL_INLINE bool has_lights() const { return grid.words > 0 || area_light_count > 0; }
 
-  /// From punctual and area lights.
-  TL_INLINE Vec3 direct(const Bsdf& bsdf, Vec3 smooth_normal, const LitPoint& point) const {
-    Vec3 sum(0);
+  template <Real F>
+  TL_INLINE Vec3Of<F> from_punctual_lights(const BsdfOf<F>& bsdf, Vec3Of<F> smooth_normal,
+                                           const LitPoint<F>& point) const {
+    Vec3Of<F> sum(0.0f);
     grid.for_each_light(point.position, [&](u32 index) {
       const PunctualLight& light = load_constant(punctual + index);
-      const Arrival arrival = light.arrival_at(point.position);
+      const ArrivalOf<F> arrival = light.arrival_at(point.position);
       // A normal map must not catch light from behind.
-      if (dot(arrival.direction, smooth_normal) <= 0 || largest(arrival.irradiance) == 0) return;
-      float lit = 1;
-      if (shadows.are_on())
-        lit =
-            shadows.map_of_light(index, light.kind == LightKind::sun, point.view, point.depth, point.position)
-                .visibility(point.receiver);
-      if (lit > 0) sum += bsdf.evaluate(arrival.direction) * arrival.irradiance * lit;
+      const MaskOf<F> arrives = dot(arrival.direction, smooth_normal) > 0 && largest(arrival.irradiance) > 0;
+      if (!any(arrives)) return;
+      const F lit = shadows.are_on() ? shadows.of_light(index, light.kind == LightKind::sun, point.view,
+                                                        point.depth, point.receiver, arrives)
+                                     : select(arrives, 1.0f, 0.0f);
+      if (any(lit > 0)) sum += bsdf.evaluate(arrival.direction) * arrival.irradiance * lit;
     });
+    return sum;
+  }
+
+  /// Not inlined, and by value, so that scenes without area lights do not pay for their many registers.
+  template <Real F>
+  TL_NOINLINE Vec3Of<F> from_area_lights(const BsdfOf<F> bsdf, const LitPoint<F> point) const {
+    Vec3Of<F> sum(0.0f);
     TL_NO_UNROLL
     for (u32 index = 0; index < area_light_count; ++index) {
       const AreaLight& light = area_lights[index];
-      const Vec3 offset = point.position - light.corners[0];
-      if (dot(offset, light.normal) <= 1e-5f * largest(abs_of(offset))) continue;
-      const Vec3 unshadowed = reflected_from(light, point.position, bsdf);
-      if (!(largest(unshadowed) > 0)) continue;
-      Bsdf wide = bsdf;  // a sharp lobe would pick out single points of the light
+      const Vec3Of<F> offset = point.position - light.corners[0];
+      const MaskOf<F> is_in_front = dot(offset, Vec3Of<F>(light.normal)) > 1e-5f * largest(abs_of(offset));
+      if (!any(is_in_front)) continue;
+      BsdfOf<F> wide = bsdf;  // a sharp lobe would pick out single points of the light
       wide.alpha = max_of(bsdf.alpha, 0.15f);
-      const auto response = [&](Vec3 direction) { return largest(wide.evaluate(direction)); };
-      sum += unshadowed *
-             (shadows.are_on() ? shadows.of_area_light(index, light.normal, point.receiver, response) : 1);
+      const auto response = [&](Vec3Of<F> direction) { return largest(wide.evaluate(direction)); };
+      const F lit = shadows.are_on()
+                        ? shadows.of_area_light(index, light.normal, point.receiver, is_in_front, response)
+                        : F(1.0f);
+      const auto unshadowed = [&](Vec3 position, const Bsdf& own) {
+        return reflected_from(light, position, own);
+      };
+      sum += in_each_lane(is_in_front && lit > 0, unshadowed, point.position, bsdf) * lit;
     }
     return sum;
   }

@@ -51,14 +51,6 @@ struct Canvas {
   }
   TL_INLINE u32 index(int x, int y, int sheet) const { return index(x, sheet * sheet_rows + y); }
 
-  struct Sample {
-    u32 x, y, sheet;
-  };
-  TL_INLINE Sample sample_at(u32 index) const {
-    const u32 row = index / kBandRows / pitch * kBandRows + index % kBandRows;
-    return {index / kBandRows % pitch, row % sheet_rows, row / sheet_rows};
-  }
-
   bool operator==(const Canvas&) const = default;
 };
 

@@ -22,9 +22,9 @@ struct ClipVolume {
   }
 
   /// Negative outside.
-  template <class Real>
-  TL_INLINE Real distance(glm::vec<3, Real> p, int plane) const {
-    const Real w = is_orthographic ? 1 : p.z;
+  template <class T>
+  TL_INLINE T distance(Vec3Of<T> p, int plane) const {
+    const T w = is_orthographic ? 1 : p.z;
     if (plane == 0) return p.z - near;
     if (plane <= 2) return plane == 1 ? p.x - low.x * w : high.x * w - p.x;
     return plane == 3 ? p.y - low.y * w : high.y * w - p.y;
@@ -98,7 +98,7 @@ class Clipper {
     const Vec3 a = corner(0), b = corner(1), c = corner(2);
     if (sheet_.planes_outside(a) & sheet_.planes_outside(b) & sheet_.planes_outside(c)) return;
 
-    const auto snap = [&](Vec3 p) { return projector_.snap(p.x, p.y, p.z); };
+    const auto snap = [&](Vec3 p) { return projector_.snap(p); };
     const auto finish = [&](ScreenTriangle t) {
       const i64 area = double_area<i64>(t);
       if (facing.keeps(area) && !pixel_box(t, canvas_).is_empty())

@@ -45,22 +45,17 @@ struct Projector {
   }
 
   /// From clip space, for a point within the guard band.
-  template <class Float>
-  TL_INLINE auto snap(Float x, Float y, Float z) const {
-    const Float scale = is_orthographic ? Float(1.0f) : reciprocal(z);
-    const auto snapped = [&](Float at, float middle) {
-      return round_to_int(fused(at, scale, Float(middle)));
-    };
-    return ScreenPoint<decltype(round_to_int(x)), Float>{snapped(x, center.x), snapped(y, center.y),
-                                                         is_orthographic ? far - z : scale};
+  template <Real F>
+  TL_INLINE ScreenPoint<F> snap(Vec3Of<F> p) const {
+    const F scale = is_orthographic ? F(1.0f) : reciprocal(p.z);
+    const auto snapped = [&](F at, float middle) { return round_to_int(fused(at, scale, F(middle))); };
+    return {snapped(p.x, center.x), snapped(p.y, center.y), is_orthographic ? far - p.z : scale};
   }
 
   /// From the object's space.
-  template <class Float>
-  TL_INLINE auto project(Float x, Float y, Float z) const {
-    const Vec3 offset = to_clip.translation;
-    return snap(Affine::row_at(to_clip.x, offset.x, x, y, z), Affine::row_at(to_clip.y, offset.y, x, y, z),
-                Affine::row_at(to_clip.z, offset.z, x, y, z));
+  template <Real F>
+  TL_INLINE ScreenPoint<F> project(Vec3Of<F> p) const {
+    return snap(to_clip.point(p));
   }
 };
 
@@ -86,7 +81,7 @@ struct Draw {
   }
 };
 
-/// All clusters of one kind of coverage, of all objects. Each of the two arrays covers them all.
+/// All clusters of one solidity, of all objects. Each of the two arrays covers them all.
 struct RunList {
   const Run* runs = nullptr;
   u32 run_count = 0;

@@ -11,12 +11,12 @@ namespace twinlight {
 inline constexpr int kSubpixelBits = 8;
 inline constexpr int kSubpixels = 1 << kSubpixelBits;
 
-template <class Int, class Float>
+template <Real F>
 struct ScreenPoint {
-  Int x, y;        // in subpixels
-  Float nearness;  // grows towards the eye, and is linear across the screen
+  IntOf<F> x, y;  // in subpixels
+  F nearness;     // grows towards the eye, and is linear across the screen
 };
-using ScreenVertex = ScreenPoint<int, float>;
+using ScreenVertex = ScreenPoint<float>;
 
 struct ScreenTriangle {
   ScreenVertex a, b, c;
@@ -158,17 +158,18 @@ TL_INLINE NearnessPlane nearness_plane(const ScreenTriangle& t, const PixelBox& 
   return {slope_x * kSubpixels, slope_y * kSubpixels, fused(slope_x, dx, fused(slope_y, dy, t.a.nearness))};
 }
 
-/// The definition of the picture: write(x, y, key) for each covered pixel of the box. `first` and `stride`
-/// let lanes share the columns.
-template <class Write>
-TL_INLINE void rasterize_plainly(const ScreenTriangle& t, const Canvas& canvas, int first, int stride,
-                                 Write write) {
+/// The definition of the picture: every covered pixel of the box. `first` and `stride` let lanes share the
+/// columns.
+template <class Target>
+TL_INLINE void rasterize_plainly(const ScreenTriangle& t, const Canvas& canvas, int sheet, int first,
+                                 int stride, const Target& target) {
   const PixelBox box = pixel_box(t, canvas);
   const NearnessPlane nearness = nearness_plane<i64>(t, box);
-  for (int dy = 0; dy < box.height; ++dy)
-    for (int dx = first; dx < box.width; dx += stride)
-      if (edges_from<i64>(t, box.x + dx, box.y + dy).inside(0, 0) >= 0)
-        write(box.x + dx, box.y + dy, make_key(nearness.at(float(dx), float(dy)), t.id));
+  const auto pen = target.pen(t.id, sheet);
+  for (int y = box.y; y < box.y + box.height; ++y)
+    for (int x = box.x + first; x < box.x + box.width; x += stride)
+      if (edges_from<i64>(t, x, y).inside(0, 0) >= 0)
+        target.write(pen, canvas.index(x, y, sheet), x, y, nearness.at(float(x - box.x), float(y - box.y)));
 }
 
 }  // namespace twinlight

@@ -34,11 +34,11 @@ struct DrawStroke {
       DVec3 b = projector.to_clip.point(scene.positions[corners.vertices[1]]);
       const Vec2 reach = Vec2(canvas.width, canvas.height) * 0.5f + max_of(point_size, line_width) + 1.0f;
       if (!clip(ClipVolume(draw.viewpoint, canvas, reach), a, b)) continue;
-      const auto snap = [&](Vec3 p) { return projector.snap(p.x, p.y, p.z); };
+      const auto snap = [&](Vec3 p) { return projector.snap(p); };
       if (range.topology == Topology::points)
-        draw_point(snap(a), sheet, id);
+        draw_point(snap(a), sheet, target.pen(id, sheet));
       else
-        draw_line(snap(a), snap(b), sheet, id);
+        draw_line(snap(a), snap(b), sheet, target.pen(id, sheet));
     }
   }
 
@@ -54,15 +54,15 @@ struct DrawStroke {
   }
 
   /// A square.
-  TL_INLINE void draw_point(ScreenVertex at, int sheet, u32 id) const {
+  TL_INLINE void draw_point(ScreenVertex at, int sheet, const auto& pen) const {
     const int size = round_to_int(point_size * kSubpixels), left = at.x - size / 2, top = at.y - size / 2;
     for (int y = next_pixel(top, canvas.height); y < next_pixel(top + size, canvas.height); ++y)
       for (int x = next_pixel(left, canvas.width); x < next_pixel(left + size, canvas.width); ++x)
-        target.write(canvas.index(x, y, sheet), make_key(at.nearness, id));
+        target.write(pen, canvas.index(x, y, sheet), x, y, at.nearness);
   }
 
   /// Steps along the longer axis, and covers as much of the other as gives the width at right angles.
-  TL_INLINE void draw_line(ScreenVertex a, ScreenVertex b, int sheet, u32 id) const {
+  TL_INLINE void draw_line(ScreenVertex a, ScreenVertex b, int sheet, const auto& pen) const {
     const bool is_steep = abs(b.y - a.y) > abs(b.x - a.x);
     if (is_steep) a = {a.y, a.x, a.nearness}, b = {b.y, b.x, b.nearness};
     const int length_limit = is_steep ? canvas.height : canvas.width,
@@ -73,10 +73,12 @@ struct DrawStroke {
     for (int along = next_pixel(min_of(a.x, b.x), length_limit);
          along < next_pixel(max_of(a.x, b.x), length_limit); ++along) {
       const float t = float(along * kSubpixels - a.x) * per_subpixel;
-      const Key key = make_key(lerp(a.nearness, b.nearness, t), id);
+
       const int edge = a.y + round_to_int(rise * t) - thickness / 2;
-      for (int side = next_pixel(edge, side_limit); side < next_pixel(edge + thickness, side_limit); ++side)
-        target.write(is_steep ? canvas.index(side, along, sheet) : canvas.index(along, side, sheet), key);
+      for (int side = next_pixel(edge, side_limit); side < next_pixel(edge + thickness, side_limit); ++side) {
+        const int x = is_steep ? side : along, y = is_steep ? along : side;
+        target.write(pen, canvas.index(x, y, sheet), x, y, lerp(a.nearness, b.nearness, t));
+      }
     }
   }
 };

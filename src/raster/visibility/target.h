@@ -1,9 +1,10 @@
-// What becomes of a fragment. A target has write(index of the key, key).
+// What becomes of a fragment. A target makes a pen for an element on a sheet, and writes
+// fragments with it.
 #pragma once
 
 #include "compute/atomic.h"
 #include "raster/visibility/canvas.h"
-#include "shading/element.h"
+#include "raster/visibility/stencil.h"
 
 namespace twinlight {
 
@@ -12,7 +13,10 @@ struct PlainTarget {
   static constexpr bool kIsPlain = true;
   Key* keys;
 
-  TL_INLINE void write(u32 index, Key key) const { atomic_max(keys[index], key); }
+  static TL_INLINE u32 pen(u32 id, int /*sheet*/) { return id; }
+  TL_INLINE void write(u32 id, u32 index, int /*x*/, int /*y*/, float nearness) const {
+    atomic_max(keys[index], make_key(nearness, id));
+  }
 };
 
 /// The nearest few see-through fragments of each sample, nearest first, in front of the opaque one. A sample
@@ -46,45 +50,35 @@ struct TestedTarget {
   Canvas canvas;
   FragmentTest test;
 
-  TL_INLINE void write(u32 index, Key key) const {
-    if (key > atomic_load(canvas.keys[index])) test_and_write(index, key);
+  TL_INLINE Stencil pen(u32 id, int sheet) const {
+    const bool is_shadow = test.kind == FragmentTest::Kind::casts_shadow;
+    return Stencil::of(scene, id, canvas.viewpoints[sheet], is_shadow ? 0.5f : 1e-30f, is_shadow);
   }
 
-  TL_NOINLINE void test_and_write(u32 index, Key key) const {
-    const bool is_layered = test.kind == FragmentTest::Kind::layers;
+  /// These three steps, which a scheduler may also take one by one for many fragments.
+  TL_INLINE void write(const Stencil& stencil, u32 index, int x, int y, float nearness) const {
+    const Key key = make_key(nearness, stencil.id);
+    if (may_win(index, x, y, key) && stencil.shows_at(scene.textures, float(x), float(y))) commit(index, key);
+  }
+
+  TL_INLINE bool may_win(u32 index, int x, int y, Key key) const {
+    const bool is_in_front = key > atomic_load(canvas.keys[index]);
+    if (test.kind != FragmentTest::Kind::layers) return is_in_front;
     // Nothing empties layers in the padding, so nothing may enter them.
-    const Canvas::Sample sample = canvas.sample_at(index);
-    if (int(sample.x) >= canvas.width || int(sample.y) >= canvas.height) return;
-    if (is_layered && !may_enter_layers(index, key)) return;
-    const Element element(scene, id_in(key));
-    const float opacity = opacity_on_canvas(element, sample);
-    if (opacity == 0) return;
-    if (is_layered) {
-      insert_in_layers(index, key);
-      return;
-    }
-    const float transmission = scene.materials[element.primitive(scene).material].transmission;
-    if (test.kind == FragmentTest::Kind::any_opacity || opacity * (1 - transmission) >= 0.5f)
-      atomic_max(canvas.keys[index], key);
+    return is_in_front & (x < canvas.width) & (y < canvas.height) &
+           (key > atomic_load(layer(Layers::kCount - 1, index))) &
+           (test.layers.is_first_round || key < test.layers.ceilings[index]);
   }
 
-  TL_INLINE float opacity_on_canvas(const Element& element, Canvas::Sample sample) const {
-    const PrimitiveLayout& primitive = element.primitive(scene);
-    if (!primitive.has_colors && scene.materials[primitive.material].base_color_texture.texture == kNone)
-      return opacity_at(scene, element, Vec2(0));
-    const View& view = canvas.viewpoints[sample.sheet];
-    const PixelRay ray = view.ray_through(Vec2(sample.x, sample.y));
-    return opacity_at(scene, element,
-                      meet(element.in_world(scene), primitive.topology, view, ray).footprint.at);
+  TL_INLINE void commit(u32 index, Key key) const {
+    if (test.kind == FragmentTest::Kind::layers)
+      insert_in_layers(index, key);
+    else
+      atomic_max(canvas.keys[index], key);
   }
 
   TL_INLINE Key& layer(int which, u32 index) const {
     return test.layers.keys[size_t(which) * canvas.key_count() + index];
-  }
-
-  TL_INLINE bool may_enter_layers(u32 index, Key key) const {
-    return (test.layers.is_first_round || key < test.layers.ceilings[index]) &&
-           key > atomic_load(layer(Layers::kCount - 1, index));
   }
 
   /// Each layer keeps the larger key and passes the smaller one on, which sorts them in any order of arrival.

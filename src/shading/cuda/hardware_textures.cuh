@@ -8,13 +8,13 @@ namespace twinlight {
 struct HardwareSampler {
   const cudaTextureObject_t* objects;
 
-  TL_INLINE Vec4 sample([[maybe_unused]] u32 texture, [[maybe_unused]] const Footprint& f) const {
+  TL_INLINE Vec3 sample([[maybe_unused]] u32 texture, [[maybe_unused]] const Footprint& f) const {
     float4 color = {};
 #ifdef __CUDA_ARCH__
     color =
         tex2DGrad<float4>(objects[texture], f.at.x, f.at.y, {f.per_x.x, f.per_x.y}, {f.per_y.x, f.per_y.y});
 #endif
-    return {color.x, color.y, color.z, color.w};
+    return {color.x, color.y, color.z};
   }
 };
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "compute/cpu/lanes.h"
+#include "compute/cpu/lane_vectors.h"
 #include "raster/visibility/clip.h"
 #include "raster/visibility/cull.h"
 
@@ -54,8 +54,8 @@ class alignas(128) Bins {
     u32 cells[kClusterVertices];
     for (int i = 0; i < kClusterVertices; i += kLanes) {
       const auto& positions = cluster.positions;
-      const auto v = projector.project(Floats::load(positions.x + i), Floats::load(positions.y + i),
-                                       Floats::load(positions.z + i));
+      const ScreenPoint<Floats> v = projector.project(Vec3Of<Floats>(
+          Floats::load(positions.x + i), Floats::load(positions.y + i), Floats::load(positions.z + i)));
       v.x.store(x + i), v.y.store(y + i), v.nearness.store(nearness + i);
       (next_pixel(v.x, canvas.width) | next_pixel(v.y, canvas.height) << 16).store(cells + i);
     }

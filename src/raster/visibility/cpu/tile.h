@@ -2,8 +2,9 @@
 // are one cache line.
 #pragma once
 
-#include "compute/cpu/lanes.h"
+#include "compute/cpu/lane_vectors.h"
 #include "raster/visibility/screen_triangle.h"
+#include "raster/visibility/stencil.h"
 
 namespace twinlight {
 
@@ -29,6 +30,7 @@ class Tile {
     const Ints ab = edges.ab.at(lane_x(), lane_y()), bc = edges.bc.at(lane_x(), lane_y()),
                ca = edges.ca.at(lane_x(), lane_y());
     const u32 corner = canvas_.index(x, y, sheet_);
+    const auto pen = target_.pen(t.id, sheet_);
 
     const auto draw_band = [&](int dy, int first, int last) {
       const auto moved = [&](Ints at, const Edge& edge) {
@@ -38,7 +40,8 @@ class Tile {
       Floats column = box_x + float(first);
       const Floats row = box_y + float(dy);
       for (int dx = first; dx <= last; dx += kBlockWidth) {
-        write_block(corner + dy * canvas_.pitch + dx * kBandRows, a | b | c, plane.at(column, row), t.id);
+        write_block(pen, corner + dy * canvas_.pitch + dx * kBandRows, x + dx, y + dy, a | b | c,
+                    plane.at(column, row));
         a = a + edges.ab.step_x * kBlockWidth, b = b + edges.bc.step_x * kBlockWidth,
         c = c + edges.ca.step_x * kBlockWidth;
         column = column + float(kBlockWidth);
@@ -82,21 +85,31 @@ class Tile {
     return {round_to_int(min_of(left, Floats(2.0f * kTileSize))), round_to_int(max_of(right, Floats(-1.0f)))};
   }
 
-  void write_block(u32 index, Ints inside, Floats nearness, u32 id) const {
-    if constexpr (Target::kIsPlain) {
-      using FourKeys [[gnu::vector_size(4 * sizeof(Key))]] = Key;
-      // A sample outside gets the sign bit, and so loses.
-      const Ints high = bits_of(nearness) | (inside & int(0x80000000)), low = int(~id);
-      const FourKeys drawn[2] = {
-          FourKeys(__builtin_shufflevector(low.v, high.v, 0, 8, 1, 9, 4, 12, 5, 13)),
-          FourKeys(__builtin_shufflevector(low.v, high.v, 2, 10, 3, 11, 6, 14, 7, 15))};
-      auto* stored = reinterpret_cast<FourKeys*>(target_.keys + index);
-      stored[0] = max_of(drawn[0], stored[0]), stored[1] = max_of(drawn[1], stored[1]);
-    } else {
-      for (u32 lanes = sign_bits(inside) ^ 0xff; lanes;) {
-        const int lane = take_lowest(lanes);
-        target_.write(index + lane_x()[lane] * kBandRows + lane_y()[lane], make_key(nearness[lane], id));
-      }
+  void write_block(u32 id, u32 index, int /*x*/, int /*y*/, Ints inside, Floats nearness) const {
+    using FourKeys [[gnu::vector_size(4 * sizeof(Key))]] = Key;
+    // A sample outside gets the sign bit, and so loses.
+    const Ints high = bits_of(nearness) | (inside & int(0x80000000)), low = int(~id);
+    const FourKeys drawn[2] = {FourKeys(__builtin_shufflevector(low.v, high.v, 0, 8, 1, 9, 4, 12, 5, 13)),
+                               FourKeys(__builtin_shufflevector(low.v, high.v, 2, 10, 3, 11, 6, 14, 7, 15))};
+    auto* stored = reinterpret_cast<FourKeys*>(canvas_.keys + index);
+    stored[0] = max_of(drawn[0], stored[0]), stored[1] = max_of(drawn[1], stored[1]);
+  }
+
+  void write_block(const Stencil& stencil, u32 index, int x, int y, Ints inside, Floats nearness) const {
+    const auto index_of = [&](int lane) { return index + lane_x()[lane] * kBandRows + lane_y()[lane]; };
+    u32 winners = 0;
+    for (u32 lanes = sign_bits(inside) ^ 0xff; lanes;) {
+      const int lane = take_lowest(lanes);
+      winners |= u32(target_.may_win(index_of(lane), x + lane_x()[lane], y + lane_y()[lane],
+                                     make_key(nearness[lane], stencil.id)))
+                 << lane;
+    }
+    if (!winners) return;
+    winners &=
+        sign_bits(stencil.shows_at(target_.scene.textures, to_float(lane_x() + x), to_float(lane_y() + y)));
+    while (winners) {
+      const int lane = take_lowest(winners);
+      target_.commit(index_of(lane), make_key(nearness[lane], stencil.id));
     }
   }
 

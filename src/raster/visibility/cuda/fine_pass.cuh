@@ -55,7 +55,7 @@ struct Pool {
     TL_UNROLL
     for (int i = 0; i < kOwnVertices; ++i) {
       const int vertex = i * kWarpSize + lane_index();
-      const ScreenVertex v = projector.project(positions[i].x, positions[i].y, positions[i].z);
+      const ScreenVertex v = projector.project(positions[i]);
       xy[slot * kClusterVertices + vertex] = {v.x, v.y};
       nearness[slot * kClusterVertices + vertex] = v.nearness;
       cells[vertex] = cell_of(v, canvas);
@@ -84,6 +84,7 @@ template <class Target>
 __global__ void __launch_bounds__(kWarpSize, blocks_that_fit(kWarpSize, Target::kIsPlain ? 32 : 16))
     fine_pass(const __grid_constant__ DrawList list, const __grid_constant__ Target target) {
   __shared__ Pool pool;
+  __shared__ WarpPens<Target> pens;
   const Run run = load_constant(list.work.runs + blockIdx.x);
   const u32 own = run.first + lane_index();
   const ClusterBounds bounds = load_constant(list.clusters.bounds + min_of(own, run.end - 1));
@@ -107,8 +108,8 @@ __global__ void __launch_bounds__(kWarpSize, blocks_that_fit(kWarpSize, Target::
       const u32 first_number = pool.first_numbers[corner_of(triangle, 0) / kClusterVertices];
       const u32 id =
           draw.object.first_id + __ldg(list.clusters.numbers + (first_number + place_of(triangle)));
-      draw_small_triangles(list.canvas, pool.assemble(triangle, id), int(blockIdx.y) * list.canvas.sheet_rows,
-                           i < survivor_count, target);
+      draw_small_triangles(list.canvas, pool.assemble(triangle, id), int(blockIdx.y), i < survivor_count,
+                           target, pens);
     }
     __syncwarp();
   }

@@ -8,8 +8,10 @@
 namespace twinlight {
 
 /// Blocks that share the small and medium triangles.
-inline constexpr int kQueueBlocks = 1024;
-inline constexpr int kQueueWarps = kQueueBlocks * kWarpsPerTile;
+template <class Target>
+inline constexpr int kQueueBlocks = Target::kIsPlain ? 1024 : 512;
+template <class Target>
+inline constexpr int kQueueWarps = kQueueBlocks<Target> * kWarpsPerTile;
 
 /// A queue overflowed. Rather than find out what is missing, draws all coarse clusters without queues.
 template <class Target>
@@ -17,25 +19,24 @@ __device__ __noinline__ void draw_without_queues(const DrawList& list, int warp,
   const Canvas& canvas = list.canvas;
   // A warp takes one place of the clusters of a run, so that even a single cluster is shared out.
   const u64 items = u64(list.work.coarse_run_count) * canvas.sheet_count * kClusterTriangles;
-  for (u64 item = warp; item < items; item += kQueueWarps) {
+  for (u64 item = warp; item < items; item += kQueueWarps<Target>) {
     const int triangle = int(item % kClusterTriangles),
               sheet = int(item / kClusterTriangles % canvas.sheet_count);
     const u32 run = u32(item / kClusterTriangles / canvas.sheet_count);
     clip_coarse_clusters(list, run, sheet, triangle, [&](const ScreenTriangle& t) {
-      rasterize_plainly(t, canvas, lane_index(), kWarpSize,
-                        [&](int x, int y, Key key) { target.write(canvas.index(x, y, sheet), key); });
+      rasterize_plainly(t, canvas, sheet, lane_index(), kWarpSize, target);
     });
   }
 }
 
 template <class Target>
 __device__ inline void draw_small_and_medium(const Canvas& canvas, const Queues& queues, int warp,
-                                             const Target& target) {
+                                             const Target& target, WarpPens<Target>& pens) {
   constexpr int kMediumPerWarp = Target::kIsPlain ? 4 : 1, kSmallPerWarp = Target::kIsPlain ? kWarpSize : 8;
   const int small_count = queues.counters[Queues::kSmall], medium_count = queues.counters[Queues::kMedium];
   const int medium_chunks = divide_up(medium_count, kMediumPerWarp);
   const int chunks = medium_chunks + divide_up(small_count, kSmallPerWarp);
-  for (int chunk = warp; chunk < chunks; chunk += kQueueWarps) {
+  for (int chunk = warp; chunk < chunks; chunk += kQueueWarps<Target>) {
     const bool is_medium = chunk < medium_chunks;
     const int first = is_medium ? chunk * kMediumPerWarp : (chunk - medium_chunks) * kSmallPerWarp;
     const int end =
@@ -43,24 +44,26 @@ __device__ inline void draw_small_and_medium(const Canvas& canvas, const Queues&
     const int slot = first + lane_index();
     const QueuedTriangle queued =
         queues.of_size(is_medium ? Queues::kMedium : Queues::kSmall)[min_of(slot, end - 1)];
-    draw_small_triangles(canvas, queued.triangle, queued.top, slot < end, target);
+    draw_small_triangles(canvas, queued.triangle, queued.sheet, slot < end, target, pens);
   }
 }
 
 /// A block for each tile, for the large triangles, then kQueueBlocks for the rest.
 template <class Target>
-__global__ void __launch_bounds__(kTileThreads, Target::kIsPlain ? 4 : 2)
+__global__ void __launch_bounds__(kTileThreads, Target::kIsPlain ? 4 : 3)
     queue_pass(const __grid_constant__ DrawList list, const Queues queues,
                const __grid_constant__ Target target) {
+  __shared__ WarpPens<Target> pens_of_warps[kWarpsPerTile];
+  WarpPens<Target>& pens = pens_of_warps[threadIdx.x / kWarpSize];
   const bool has_overflowed = queues.counters[Queues::kHasOverflowed];
-  const int queue_block = int(blockIdx.x) - int(gridDim.x - kQueueBlocks);
+  const int queue_block = int(blockIdx.x) - int(gridDim.x - kQueueBlocks<Target>);
   const int warp = queue_block * kWarpsPerTile + int(threadIdx.x / kWarpSize);
   if (queue_block < 0) {
-    if (!has_overflowed) draw_tile(list.canvas, queues, blockIdx.x, target);
+    if (!has_overflowed) draw_tile(list.canvas, queues, blockIdx.x, target, pens);
   } else if (has_overflowed) {
     draw_without_queues(list, warp, target);
   } else {
-    draw_small_and_medium(list.canvas, queues, warp, target);
+    draw_small_and_medium(list.canvas, queues, warp, target, pens);
   }
 
   // The last block to finish empties the queues, so that takes no launch of its own.

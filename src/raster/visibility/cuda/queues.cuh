@@ -8,7 +8,7 @@ namespace twinlight {
 
 struct alignas(16) QueuedTriangle {
   ScreenTriangle triangle;
-  int top;  // the first row of its sheet
+  int sheet;
 };
 
 /// Inclusive, in tiles. Apart from the triangles, because every tile of a sheet reads all of the sheet's.
@@ -43,7 +43,7 @@ struct Queues {
       counters[kHasOverflowed] = 1;  // the queue pass then draws from the clusters
       return;
     }
-    (is_large ? large(sheet) : of_size(size))[slot] = {t, sheet * canvas.sheet_rows};
+    (is_large ? large(sheet) : of_size(size))[slot] = {t, sheet};
     if (!is_large) return;
     const auto tile = [](u32 pixel) { return u16(pixel / kTileSize); };
     large_boxes(sheet)[slot] = {tile(box.x), tile(box.x + box.width - 1), tile(box.y),

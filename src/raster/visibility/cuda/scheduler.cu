@@ -16,6 +16,7 @@ namespace {
 constexpr u64 kFineWarpsWanted = 49152;
 constexpr int kLeastClearingBlocks = 1024;
 constexpr size_t kMostGraphs = 16;
+constexpr int kUrgent = -1;  // a stream priority
 
 class QueueMemory {
  public:
@@ -53,7 +54,7 @@ template <class Target>
 void launch_queue_pass(const DrawList& list, const Queues& queues, const Target& target,
                        cudaStream_t stream) {
   const u32 tiles = list.canvas.key_count() / (kTileSize * kTileSize);
-  queue_pass<<<tiles + kQueueBlocks, kTileThreads, 0, stream>>>(list, queues, target);
+  queue_pass<<<tiles + kQueueBlocks<Target>, kTileThreads, 0, stream>>>(list, queues, target);
 }
 
 }  // namespace
@@ -63,8 +64,9 @@ struct Scheduler::State {
   SceneView scene;
   ClusterView clusters;
   QueueMemory plain_memory, tested_memory;
-  Stream trunk = make_stream(), plain_queue = make_stream(), tested_fine = make_stream(),
-         tested_queue = make_stream();
+  Stream trunk = make_stream(), plain_queue = make_stream();
+  // Tested fragments are few and slow, so they go first and run in the shade of the others.
+  Stream tested_fine = make_stream(kUrgent), tested_queue = make_stream(kUrgent);
   std::vector<std::pair<Launches, Graph>> graphs;
 
   // The fine and queue passes run side by side: each fills the GPU while the other's last warps finish.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "raster/visibility/cuda/queues.cuh"
+#include "raster/visibility/cuda/spans.cuh"
 
 namespace twinlight {
 
@@ -23,7 +24,7 @@ struct PatchTriangle {
   Edges edges;  // from the patch's corner
   NearnessPlane nearness;
   float dx, dy;  // from the corner of the triangle's box to the patch's
-  u32 id;
+  u32 pen;
 
   /// False if the triangle misses the patch.
   __device__ bool set_up(const ScreenTriangle t, const Canvas& canvas, int x, int y) {
@@ -36,13 +37,66 @@ struct PatchTriangle {
   }
 
   __device__ bool covers(int band) const { return edges.inside(lane_x(), lane_y() + band * kBandRows) >= 0; }
-  __device__ Key key(int band) const {
-    return make_key(nearness.at(dx + float(lane_x()), dy + float(lane_y()) + float(band * kBandRows)), id);
+  __device__ float nearness_in(int band) const {
+    return nearness.at(dx + float(lane_x()), dy + float(lane_y()) + float(band * kBandRows));
   }
 };
 
+/// One lane's pixels of a patch.
 template <class Target>
-__device__ inline void draw_tile(const Canvas& canvas, const Queues& queues, u32 tile, const Target& target) {
+struct PatchPixels {
+  int x, y;
+  u32 first_key, keys_per_band;
+  Key nearest[Target::kIsPlain ? kPatchBands : 1] = {};
+
+  __device__ void draw(const PatchTriangle& t, u32 id, const PlainTarget& /*target*/) {
+    TL_UNROLL
+    for (int band = 0; band < kPatchBands; ++band)
+      if (const Key key = make_key(t.nearness_in(band), id); t.covers(band) && key > nearest[band])
+        nearest[band] = key;
+  }
+
+  __device__ void finish(const PlainTarget& target) const {
+    TL_UNROLL
+    for (int band = 0; band < kPatchBands; ++band)
+      if (nearest[band] != kEmptyKey)
+        atomic_max(target.keys[first_key + band * keys_per_band], nearest[band]);
+  }
+
+  // Several bands take each step together, so that their loads are in flight at once.
+  __device__ void draw(const PatchTriangle& t, const Stencil& stencil, const TestedTarget& target) const {
+    constexpr int kAtOnce = 4;
+    TL_NO_UNROLL
+    for (int first = 0; first < kPatchBands; first += kAtOnce) {
+      const auto where = [&](auto test) {
+        u32 bands = 0;
+        TL_UNROLL
+        for (int i = 0; i < kAtOnce; ++i) bands |= u32(test(first + i)) << i;
+        return bands;
+      };
+      const auto key = [&](int band) { return make_key(t.nearness_in(band), stencil.id); };
+      u32 bands = where([&](int band) { return t.covers(band); });
+      if (!bands) continue;
+      bands &= where([&](int band) {
+        return target.may_win(first_key + band * keys_per_band, x, y + band * kBandRows, key(band));
+      });
+      if (!bands) continue;
+      bands &= where([&](int band) {
+        return stencil.shows_at(target.scene.textures, float(x), float(y + band * kBandRows));
+      });
+      while (bands) {
+        const int band = first + take_lowest(bands);
+        target.commit(first_key + band * keys_per_band, key(band));
+      }
+    }
+  }
+
+  __device__ static void finish(const TestedTarget& /*target*/) {}
+};
+
+template <class Target>
+__device__ inline void draw_tile(const Canvas& canvas, const Queues& queues, u32 tile, const Target& target,
+                                 WarpPens<Target>& pens) {
   __shared__ int hits[kBoxesPerScan];
   __shared__ int hit_count;
   const u32 across = canvas.pitch / kTileSize, down = canvas.sheet_rows / kTileSize;
@@ -53,25 +107,8 @@ __device__ inline void draw_tile(const Canvas& canvas, const Queues& queues, u32
   const int patch = int(threadIdx.x / kWarpSize);
   const int x = tile_x * kTileSize + patch % kPatchesAcross * kPatchWidth;
   const int y = tile_y * kTileSize + patch / kPatchesAcross * kPatchHeight;
-  const u32 first_key = canvas.index(x + lane_x(), y + lane_y(), sheet),
-            keys_per_band = kBandRows * canvas.pitch;
-  Key nearest[kPatchBands] = {};
-
-  const auto draw = [&](const PatchTriangle& t) {
-    if constexpr (Target::kIsPlain) {
-      TL_UNROLL
-      for (int band = 0; band < kPatchBands; ++band)
-        if (const Key key = t.key(band); t.covers(band) && key > nearest[band]) nearest[band] = key;
-    } else {
-      u32 bands = 0;
-      TL_UNROLL
-      for (int band = 0; band < kPatchBands; ++band) bands |= u32(t.covers(band)) << band;
-      while (bands) {
-        const int band = take_lowest(bands);
-        target.write(first_key + band * keys_per_band, t.key(band));
-      }
-    }
-  };
+  PatchPixels<Target> pixels = {x + lane_x(), y + lane_y(), canvas.index(x + lane_x(), y + lane_y(), sheet),
+                                u32(kBandRows * canvas.pitch)};
 
   // No bins, so none can overflow: every tile looks at the box of every large triangle of its sheet.
   for (int base = 0; base < large_count; base += kBoxesPerScan) {
@@ -90,14 +127,18 @@ __device__ inline void draw_tile(const Canvas& canvas, const Queues& queues, u32
       const int own = first + lane_index();
       PatchTriangle t;
       const bool reaches = own < hit_count && t.set_up(queues.large(sheet)[hits[own]].triangle, canvas, x, y);
-      for (u32 lanes = __ballot_sync(kAllLanes, reaches); lanes;) draw(from_lane(t, take_lowest(lanes)));
+      if (reaches) t.pen = pens.hold(target, t.pen, sheet);
+      __syncwarp();
+      for (u32 lanes = __ballot_sync(kAllLanes, reaches); lanes;) {
+        const PatchTriangle shared = from_lane(t, take_lowest(lanes));
+        pixels.draw(shared, pens[shared.pen], target);
+      }
+      __syncwarp();
     }
     __syncthreads();
   }
 
-  TL_UNROLL
-  for (int band = 0; band < kPatchBands; ++band)
-    if (nearest[band] != kEmptyKey) target.write(first_key + band * keys_per_band, nearest[band]);
+  pixels.finish(target);
 }
 
 }  // namespace twinlight

@@ -2,7 +2,7 @@
 // Deferred Shading".
 #pragma once
 
-#include "raster/fragment.h"
+#include "raster/resolve/fragment.h"
 #include "raster/visibility/target.h"
 #include "shading/center_passes.h"
 

@@ -1,0 +1,64 @@
+// Shading is written once for a "real" F: a float on a GPU, and eight SIMD lanes on a CPU
+// (compute/cpu/lanes.h). Such code reads like any other, except where a condition may differ between lanes:
+// it is a MaskOf<F>, chooses with select() and branches with any(). These are the functions for a float.
+#pragma once
+
+#include <type_traits>
+
+#include "core/portable.h"
+
+namespace twinlight {
+
+template <class F>
+struct RealTraits {};
+
+template <>
+struct RealTraits<float> {
+  using Int = int;
+  using Index = u32;
+  using Mask = bool;
+};
+
+template <class F>
+concept Real = requires { typename RealTraits<F>::Mask; };
+
+template <class F>
+using IntOf = typename RealTraits<F>::Int;
+template <class F>
+using IndexOf = typename RealTraits<F>::Index;
+template <class F>
+using MaskOf = typename RealTraits<F>::Mask;
+
+template <class A, class B>
+TL_INLINE auto select(bool condition, A if_true, B if_false) {
+  return condition ? if_true : if_false;
+}
+TL_INLINE bool any(bool condition) { return condition; }
+
+/// Towards zero.
+TL_INLINE int to_int(float x) { return int(x); }
+TL_INLINE float abs_of(float x) { return fabsf(x); }
+TL_INLINE float floor_of(float x) { return floorf(x); }
+TL_INLINE float sqrt_of(float x) { return sqrtf(x); }
+TL_INLINE float with_sign(float size, float sign) { return copysignf(size, sign); }
+
+/// array[index], for each lane.
+template <class T>
+TL_INLINE T gather(const T* array, u32 index) {
+  return array[index];
+}
+
+/// Calls visit(value, the lanes that have it) for each value that some lane has where `among` holds.
+template <class Visit>
+TL_INLINE void for_each_distinct(u32 value, bool among, Visit visit) {
+  if (among) visit(value, true);
+}
+
+/// The way out for code that is written for one float: the colour `function(arguments...)` in each lane where
+/// `among` holds, and black elsewhere.
+template <class Function, class... Arguments>
+TL_INLINE auto in_each_lane(bool among, Function function, const Arguments&... arguments) {
+  return among ? function(arguments...) : decltype(function(arguments...))(0);
+}
+
+}  // namespace twinlight
