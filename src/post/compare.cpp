@@ -51,7 +51,7 @@ u32 heat_color(float heat) {
   const float place = saturate(heat) * 3;
   const int below = std::min(int(place), 2);
   const Vec3 color = lerp(stops[below], stops[below + 1], place - float(below));
-  return pack_rgba8<u32>(to_byte(color.r), to_byte(color.g), to_byte(color.b), 255);
+  return pack_rgba8<u32>(to_byte(color.x), to_byte(color.y), to_byte(color.z), 255);
 }
 
 }  // namespace

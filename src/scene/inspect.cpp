@@ -2,6 +2,7 @@
 
 #include <tbb/combinable.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_for_each.h>
 
 namespace twinlight {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 template <class Total, class Add, class Merge>
 Total over_corners(const Scene& scene, const Mesh& mesh, Total empty, Add add, Merge merge) {
   tbb::combinable<Total> totals([&] { return empty; });
-  for (const Primitive& primitive : mesh.primitives) {
+  tbb::parallel_for_each(mesh.primitives, [&](const Primitive& primitive) {
     const tbb::blocked_range<size_t> corners(0, size_t(primitive.element_count) * int(primitive.topology),
                                              32768);
     tbb::parallel_for(corners, [&](const tbb::blocked_range<size_t>& range) {
@@ -19,7 +20,7 @@ Total over_corners(const Scene& scene, const Mesh& mesh, Total empty, Add add, M
         add(own, scene.positions[primitive.first_position + scene.indices[primitive.first_index + i]]);
       totals.local() = own;
     });
-  }
+  });
   return totals.combine(merge);
 }
 

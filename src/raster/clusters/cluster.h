@@ -30,6 +30,13 @@ struct Points {
   TL_INLINE void set(int i, Vec3 point) { x[i] = point.x, y[i] = point.y, z[i] = point.z; }
 };
 
+/// A number below 2^bits that equal points share.
+TL_INLINE u32 hash_of(Vec3 point, int bits) {
+  point += 0.0f;  // -0 becomes +0
+  return (bits_of(point.x) * 0x9e3779b1 ^ bits_of(point.y) * 0x85ebca6b ^ bits_of(point.z) * 0xc2b2ae35) >>
+         (32 - bits);
+}
+
 /// Of fixed size, so that a warp loads it without first reading offsets or counts. Spare vertices repeat the
 /// first, and spare triangles have no area.
 struct alignas(128) Cluster {

@@ -71,10 +71,8 @@ struct LargeTeam : SmallTeam {
     constexpr int kSlotBits = 11;
     u16 slots[1 << kSlotBits] = {};  // a point's index plus one
     for (int i = 0; i < count; ++i) {
-      const Vec3 point = points[i] + 0.0f;  // -0 becomes +0
-      u32 slot =
-          (bits_of(point.x) * 0x9e3779b1 ^ bits_of(point.y) * 0x85ebca6b ^ bits_of(point.z) * 0xc2b2ae35) >>
-          (32 - kSlotBits);
+      const Vec3 point = points[i];
+      u32 slot = hash_of(point, kSlotBits);
       while (slots[slot] && points[slots[slot] - 1] != point) slot = (slot + 1) & bits_below(kSlotBits);
       if (!slots[slot]) slots[slot] = i + 1;
       firsts[i] = slots[slot] - 1;

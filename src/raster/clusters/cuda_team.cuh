@@ -67,18 +67,23 @@ class LargeTeam {
   }
 
   template <int kMost>
-  __device__ static void first_equals(int count, const Points<kMost>& points, u16 (&firsts)[kMost]) {
+  __device__ void first_equals(int count, const Points<kMost>& points, u16 (&firsts)[kMost]) {
+    u32* slots = storage_.slots;
+    for_each(1 << kSlotBits, [&](int slot) { slots[slot] = kNone; });
     for_each(count, [&](int i) {
-      const Vec3 own = points[i];
-      int first = 0;
-      while (first < i && (points.x[first] != own.x || points.y[first] != own.y || points.z[first] != own.z))
-        ++first;
-      firsts[i] = first;
+      u32 slot = hash_of(points[i], kSlotBits);
+      for (u32 other = 0;
+           (other = atomicCAS(&slots[slot], kNone, i)) != kNone && points[int(other)] != points[i];)
+        slot = (slot + 1) & bits_below(kSlotBits);
+      atomicMin(&slots[slot], i);
+      firsts[i] = slot;
     });
+    for_each(count, [&](int i) { firsts[i] = slots[firsts[i]]; });
   }
 
  private:
   static constexpr int kItemsPerThread = divide_up(kItems, kThreads);
+  static constexpr int kSlotBits = 10;
   using Reduce = cub::BlockReduce<u32, kThreads>;
   using Scan = cub::BlockScan<u32, kThreads>;
   using Sort = cub::BlockRadixSort<u32, kThreads, kItemsPerThread>;
@@ -112,6 +117,7 @@ class LargeTeam {
     typename Reduce::TempStorage reduce;
     typename Scan::TempStorage scan;
     typename Sort::TempStorage sort;
+    u32 slots[1 << kSlotBits];  // of a hash table
   } storage_;
   u32 result_;
 };
