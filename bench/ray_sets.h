@@ -21,9 +21,9 @@ struct SecondaryRays {
   std::vector<Ray> diffuse, shadow;
 };
 
-/// One of each from every hit, in order, starting 1e-5 of the scene's diagonal above the surface. Diffuse rays
-/// are cosine-distributed. Shadow rays go to a level rectangle that is centred in the scene's box at 3/4 of its
-/// height, and has 1/5 of its width and depth. `triangles` is indexed by id.
+/// One of each from every hit, in order, starting 1e-5 of the scene's diagonal above the surface. Diffuse
+/// rays are cosine-distributed. Shadow rays go to a level rectangle that is centred in the scene's box at 3/4
+/// of its height, and has 1/5 of its width and depth. `triangles` is indexed by id.
 inline SecondaryRays secondary_rays(const std::vector<Ray>& primary, const std::vector<Hit>& hits,
                                     const std::vector<Triangle>& triangles, Box bounds) {
   const Vec3 light_center = bounds.center() + Vec3(0, bounds.size().y / 4, 0);

@@ -34,7 +34,8 @@ foreach(backend IN LISTS TWINLIGHT_BACKENDS)
   target_compile_definitions(twinlight_options INTERFACE TWINLIGHT_HAS_${name})
 endforeach()
 
-set(TWINLIGHT_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+# Tuned for no particular CPU, GCC splits unaligned loads and struct copies in halves.
+set(TWINLIGHT_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mtune=haswell)
 set(TWINLIGHT_FLAGS_EXACT $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>)
 set(TWINLIGHT_FLAGS_FAST $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
 
@@ -60,7 +61,9 @@ function(twinlight_target_kernels target backend)
         file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/cuda/${relative}.cu CONTENT "#include \"${source}\"\n")
         set(source ${PROJECT_BINARY_DIR}/cuda/${relative}.cu)
       elseif(arithmetic STREQUAL FAST AND NOT backend STREQUAL cuda)
-        set(flags -ffp-contract=fast -DTWINLIGHT_FAST_ARITHMETIC)
+        # The parameter lets structs of SIMD lanes live in registers.
+        set(flags -ffp-contract=fast -DTWINLIGHT_FAST_ARITHMETIC
+                  $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=1024>)
       endif()
       if(arithmetic STREQUAL FAST)
         # Last in line: of several copies of an inline function the linker keeps the first, which must be exact.

@@ -8,11 +8,12 @@
 
 #ifdef __CUDACC__
 #define TL_HOST_DEVICE __host__ __device__
+#define TL_NOINLINE TL_HOST_DEVICE inline __attribute__((noinline))
 #else
 #define TL_HOST_DEVICE
+#define TL_NOINLINE inline __attribute__((noinline, flatten))
 #endif
 #define TL_INLINE TL_HOST_DEVICE inline __attribute__((always_inline))
-#define TL_NOINLINE TL_HOST_DEVICE inline __attribute__((noinline))
 
 #ifdef __CUDA_ARCH__
 #define TL_DEVICE_OR_HOST(device, host) (device)

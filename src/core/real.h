@@ -48,6 +48,16 @@ TL_INLINE T gather(const T* array, u32 index) {
   return array[index];
 }
 
+template <class T>
+struct Pair {
+  T first, second;
+};
+
+/// Two entries, of which the second mostly follows the first.
+TL_INLINE Pair<u32> gather_pair(const u32* array, u32 first, u32 second) {
+  return {array[first], array[second]};
+}
+
 /// Calls visit(value, the lanes that have it) for each value that some lane has where `among` holds.
 template <class Visit>
 TL_INLINE void for_each_distinct(u32 value, bool among, Visit visit) {

@@ -31,7 +31,7 @@ Rasterizer::Shading::Shading(Device& device, const DeviceScene& scene)
       blurred_environment(blur_environment(device, scene.view().environment)),
       area_lights(fit_area_lights(find_emitters(scene.source(), scene.origin(), scene.bounds()))),
       area_lights_on_device(device, area_lights),
-      lighting{{blurred_environment.data(), scene.view().environment},
+      lighting{{blurred_environment.grid(), scene.view().environment},
                scene.view().lights,
                build_light_grid(device, scene, light_masks),
                area_lights_on_device.data(),
@@ -108,6 +108,7 @@ void Rasterizer::render_region(const Frame& frame, FilmRegion region, const Shad
       const auto offsets =
           std::span(pattern_).subspan(first, min_of<size_t>(kGroupSamples, pattern_.size() - first));
       job.canvas = draw(frame, region, offsets);
+      job.host_viewpoints = viewpoints_.data();
       job.sample_count = int(offsets.size()), job.is_first_group = group == 0,
       job.is_last_group = group + 1 == groups;
       for (int i = 0; i < job.sample_count; ++i) job.offsets[i] = offsets[i] - offsets[0];
@@ -125,14 +126,13 @@ void Rasterizer::render_region(const Frame& frame, FilmRegion region, const Shad
 
 Canvas Rasterizer::draw(const Frame& frame, FilmRegion region, std::span<const Vec2> offsets) {
   device_.begin_stage("cameras");
-  std::vector<Viewpoint> viewpoints;
-  viewpoints.reserve(region.view_count * offsets.size());
+  viewpoints_.clear();
   for (const View& view : frame.views.subspan(region.first_view, region.view_count)) {
     const Viewpoint whole = Viewpoint::of(view, scene_.bounds());
     for (const Vec2 offset : offsets)
-      viewpoints.emplace_back(whole).center -= offset + Vec2(0, region.first_row);
+      viewpoints_.emplace_back(whole).center -= offset + Vec2(0, region.first_row);
   }
-  const Canvas canvas = visibility_.make_canvas(viewpoints, frame.film.width, region.row_count);
+  const Canvas canvas = visibility_.make_canvas(viewpoints_, frame.film.width, region.row_count);
   device_.begin_stage("visibility");
   visibility_.draw_solid(canvas, frame.style);
   return canvas;

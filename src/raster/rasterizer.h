@@ -25,7 +25,7 @@ class Rasterizer {
     Shading(Device& device, const DeviceScene& scene);
 
     FilteredTextures textures;
-    Buffer<Aligned<Vec4>> blurred_environment;
+    GridBuffer<Vec4> blurred_environment;
     Buffer<u32> light_masks;
     std::vector<AreaLight> area_lights;
     Buffer<AreaLight> area_lights_on_device;
@@ -54,6 +54,7 @@ class Rasterizer {
   std::optional<ShadowMaps> shadow_maps_;
   std::vector<Vec2> pattern_;
 
+  std::vector<Viewpoint> viewpoints_;  // of the canvas
   Buffer<View> views_;
   Buffer<PixelSum> sums_;
   Buffer<Key> layer_keys_, ceilings_;

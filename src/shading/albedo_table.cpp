@@ -5,7 +5,7 @@
 
 namespace twinlight {
 
-void fill_albedo_table(Device& device, Aligned<Vec2>* entries) {
+void fill_albedo_table(Device& device, Grid<Vec2> grid) {
   device.for_each_pixel(AlbedoTable::kSide, AlbedoTable::kSide, 1, [=] TL_HOST_DEVICE(int x, int y, int) {
     constexpr int kSamples = 233, kGenerator = 144;  // a Fibonacci lattice
     constexpr float kLast = AlbedoTable::kSide - 1;
@@ -24,7 +24,7 @@ void fill_albedo_table(Device& device, Aligned<Vec2>* entries) {
       const float grazing = schlick_weight(dot(out, half));
       sum += Vec2(1 - grazing, grazing) * (weight * 2 * from_tail);
     }
-    entries[y * AlbedoTable::kSide + x] = {sum / float(kSamples)};
+    grid.entry(x, y) = sum / float(kSamples);
   });
 }
 

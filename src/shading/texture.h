@@ -75,8 +75,8 @@ struct TextureLevel {
       y.weight = select(number == 0, floor_of(y.weight + 0.5f), y.weight);
     }
     const auto along = [&](IndexOf<F> row) {
-      return lerp(value_of(gather(texels, row + x.first)), value_of(gather(texels, row + x.second)),
-                  x.weight);
+      const auto both = gather_pair(texels, row + x.first, row + x.second);
+      return lerp(value_of(both.first), value_of(both.second), x.weight);
     };
     return lerp(along(first + y.first * width), along(first + y.second * width), y.weight);
   }
@@ -85,29 +85,32 @@ struct TextureLevel {
 struct TextureView {
   const TextureLayout* layouts;
   const u32* texels;
-  const float* srgb_to_linear;  // for each byte
+  const float* srgb_to_linear;  // for each byte, times 255
 
-  /// A table for a float. For SIMD lanes a polynomial is faster, and is within 0.06 of a step.
-  template <class Index>
-  TL_INLINE auto linear_channel(Index byte, bool is_srgb) const {
-    const auto x = to_float(byte) * (1.0f / 255);
-    if (!is_srgb) return x;
-    if constexpr (std::is_integral_v<Index>)
-      return srgb_to_linear[byte];
-    else
-      return select(
-          byte - 11, x * (1 / 12.92f),
-          (((-0.11175572f * x + 0.51954345f) * x + 0.5630388f) * x + 0.02812148f) * x + 0.00105199f);
-  }
+  /// Red, green and blue in linear light, from 0 to 255. A table decodes sRGB for a float. For SIMD lanes a
+  /// polynomial is faster, and is within 0.06 of a step.
   template <class Index>
   TL_INLINE auto color_of(Index texel, bool is_srgb) const {
-    const auto channel = [&](int shift) { return linear_channel(texel >> shift & 255, is_srgb); };
+    const auto channel = [&](int shift) {
+      const Index byte = texel >> shift & 255;
+      const auto x = to_float(byte);
+      if (!is_srgb) return x;
+      if constexpr (std::is_integral_v<Index>)
+        return srgb_to_linear[byte];
+      else
+        return select(
+            byte - 11, x * (1 / 12.92f),
+            (((-6.739839e-9f * x + 7.989903e-6f) * x + 2.207995e-3f) * x + 0.02812148f) * x + 0.2682575f);
+    };
     return Vec3Of<decltype(channel(0))>(channel(0), channel(8), channel(16));
   }
 
   template <Real F>
   TL_INLINE Vec3Of<F> bilinear(const TextureLevel<F>& level, Vec2Of<F> uv) const {
-    return level.bilinear(uv, [&](IndexOf<F> texel) { return color_of(texel, level.layout.is_srgb); });
+    const auto decoded = [&](bool is_srgb) {
+      return level.bilinear(uv, [&](IndexOf<F> texel) { return color_of(texel, is_srgb); });
+    };
+    return (level.layout.is_srgb ? decoded(true) : decoded(false)) * (1.0f / 255);
   }
 
   /// At full resolution, so that a cut-out is the same at any distance, in any mode and on any device.

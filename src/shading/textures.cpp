@@ -22,7 +22,7 @@ struct Shrink {
   TL_INLINE Vec4 along_row(int x, int row) const {
     const auto texel = [&](int tap) {
       const u32 packed = from[row * from_width + 2 * x + tap];
-      return Vec4(textures.color_of(packed, is_srgb), textures.linear_channel(packed >> 24, false));
+      return Vec4(textures.color_of(packed, is_srgb), float(packed >> 24));
     };
     if (from_width == 1) return texel(0);
     if (from_width % 2 == 0) return (texel(0) + texel(1)) * 0.5f;
@@ -37,6 +37,7 @@ struct Shrink {
       mean += along_row(x, 2 * y + tap) * (rows == 3   ? weight(tap, y, height, from_height)
                                            : rows == 2 ? 0.5f
                                                        : 1);
+    mean *= 1.0f / 255;
     const auto byte = [&](float value) { return is_srgb ? to_srgb_byte(value) : to_byte(value); };
     to[y * width + x] = pack_rgba8(byte(mean.x), byte(mean.y), byte(mean.z), to_byte(mean.w));
   }
@@ -75,7 +76,7 @@ Textures::Textures(Device& device, const Scene& scene, std::vector<Material>& ma
   if (layouts_.empty()) return;
 
   std::vector<float> decoded(256);
-  for (int byte = 0; byte < 256; ++byte) decoded[byte] = srgb_to_linear(float(byte) / 255);
+  for (int byte = 0; byte < 256; ++byte) decoded[byte] = 255 * srgb_to_linear(float(byte) / 255);
   srgb_to_linear_ = Buffer<float>(device, decoded);
   device_layouts_ = Buffer<TextureLayout>(device, layouts_);
   texels_ = Buffer<u32>(device, texel_count);

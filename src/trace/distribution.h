@@ -1,5 +1,5 @@
-// Picks one of many things by inverting their cumulative chances. Unlike an alias table, that keeps stratified
-// numbers stratified.
+// Picks one of many things by inverting their cumulative chances. Unlike an alias table, that keeps
+// stratified numbers stratified.
 #pragma once
 
 #include "core/geometry.h"

@@ -34,7 +34,8 @@ struct EmitterSampler {
     const Pick pick = by_power.pick(random.x);
     const Emitter& emitter = load_constant(emitters + pick.index);
     // A small share leaves too few bits of the number for a place.
-    const float rest = pick.chance > 0x1p-10f ? pick.rest : to_fraction(hash(bits_of(random.x), bits_of(random.y)));
+    const float rest =
+        pick.chance > 0x1p-10f ? pick.rest : to_fraction(hash(bits_of(random.x), bits_of(random.y)));
     const Vec2 weights = sqrtf(rest) * Vec2(1 - random.y, random.y);
 
     const Vec3 to_corner = emitter.triangle.v[0] - from;

@@ -14,8 +14,8 @@ struct EnvironmentSampler {
 
   TL_INLINE LightSample sample(const EnvironmentMap& map, Vec2 random) const {
     const Pick row = rows.pick(random.x), column = columns_of(row.index).pick(random.y);
-    const Vec3 direction = direction_at(
-        {(float(column.index) + column.rest) / float(width), (float(row.index) + row.rest) / float(rows.count)});
+    const Vec3 direction = direction_at({(float(column.index) + column.rest) / float(width),
+                                         (float(row.index) + row.rest) / float(rows.count)});
     const float density = per_solid_angle(row.chance * column.chance, direction);
     return {direction, kInfinity, map.radiance(direction) / density, density};
   }
@@ -28,7 +28,9 @@ struct EnvironmentSampler {
   }
 
  private:
-  TL_INLINE Distribution columns_of(u32 row) const { return {column_starts + size_t(row) * (width + 1), width}; }
+  TL_INLINE Distribution columns_of(u32 row) const {
+    return {column_starts + size_t(row) * (width + 1), width};
+  }
 
   TL_INLINE float per_solid_angle(float chance_of_texel, Vec3 direction) const {
     const float sine = sqrtf(max_of(square(direction.x) + square(direction.z), 1e-12f));

@@ -8,12 +8,12 @@ namespace twinlight {
 struct LightSample {
   Vec3 direction = {0, 0, 1};  // towards the light, of unit length
   float distance = 0;          // that must be free
-  Vec3 light = {0, 0, 0};      // radiance over density: an estimate of the irradiance on a surface that faces it
-  float density = kInfinity;   // per solid angle; infinite for a light that no ray can meet by chance
+  Vec3 light = {0, 0, 0};  // radiance over density: an estimate of the irradiance on a surface that faces it
+  float density = kInfinity;  // per solid angle; infinite for a light that no ray can meet by chance
 };
 
-/// The weight of a sample that one way of sampling found, and another might have. The power heuristic of Veach
-/// and Guibas 1995, "Optimally Combining Sampling Techniques for Monte Carlo Rendering".
+/// The weight of a sample that one way of sampling found, and another might have. The power heuristic of
+/// Veach and Guibas 1995, "Optimally Combining Sampling Techniques for Monte Carlo Rendering".
 TL_INLINE float mis_weight(float own_density, float other_density) {
   return 1 / (1 + square(other_density / own_density));
 }

@@ -6,7 +6,8 @@
 
 namespace twinlight {
 
-/// Weighs up to 16 lights by what they send to the point, and picks one. Of more lights, it weighs a random share.
+/// Weighs up to 16 lights by what they send to the point, and picks one. Of more lights, it weighs a random
+/// share.
 TL_INLINE LightSample sample_punctual_light(const SceneView& scene, Vec3 from, Vec3 normal, Vec2 random) {
   constexpr u32 kMostWeighed = 16;
   const u32 stride = divide_up(scene.light_count, kMostWeighed);
@@ -18,7 +19,8 @@ TL_INLINE LightSample sample_punctual_light(const SceneView& scene, Vec3 from, V
     // The shading normal may lean towards a light that only grazes the triangle.
     const float weight = cosine > 0 ? luminance(arrival.irradiance) * (cosine + 0.1f) : 0;
     if (!(weight > 0)) continue;
-    // Each light replaces the choice with its share of the weight so far, and the number is stretched for reuse.
+    // Each light replaces the choice with its share of the weight so far, and the number is stretched for
+    // reuse.
     total += weight;
     const float share = weight / total;
     if (chosen_weight == 0 || choice < share)

@@ -22,9 +22,14 @@ struct DescribeEmitter {
     const Triangle triangle = element.in_world(scene);
     const Vec3 normal = unit_at_any_scale(triangle.normal());
     const float area = 0.5f * dot(normal, triangle.normal());
-    emitters[number] = {triangle, scene.objects[element.object].is_mirrored ? -normal : normal, material.emission,
-                        area, id, material.double_sided,
-                        material.emission_texture.texture != kNone || material.alpha_mode != AlphaMode::opaque};
+    emitters[number] = {
+        triangle,
+        scene.objects[element.object].is_mirrored ? -normal : normal,
+        material.emission,
+        area,
+        id,
+        material.double_sided,
+        material.emission_texture.texture != kNone || material.alpha_mode != AlphaMode::opaque};
 
     // The middles of the triangle's four quarters. Light that they miss is still found by rays that meet it.
     float radiance = 0;
@@ -80,8 +85,8 @@ double punctual_power(const DeviceScene& scene) {
   return power;
 }
 
-// Power says little about what reaches the picture: a lamp can outshine the sky, indoors. So chances go by its
-// square root, and have a floor. They are sixteenths, which stratified samples divide up without noise.
+// Power says little about what reaches the picture: a lamp can outshine the sky, indoors. So chances go by
+// its square root, and have a floor. They are sixteenths, which stratified samples divide up without noise.
 void share_among_kinds(const std::array<double, LightSampler::kKinds>& powers, float* starts) {
   const double most = std::ranges::max(powers);
   if (!(most > 0)) return;
@@ -93,8 +98,9 @@ void share_among_kinds(const std::array<double, LightSampler::kKinds>& powers, f
 }  // namespace
 
 LightTables::LightTables(Device& device, const DeviceScene& scene) : arrays_(device) {
-  share_among_kinds({punctual_power(scene), tabulate_emitters(device, scene), tabulate_environment(device, scene)},
-                    sampler_.kind_starts);
+  share_among_kinds(
+      {punctual_power(scene), tabulate_emitters(device, scene), tabulate_environment(device, scene)},
+      sampler_.kind_starts);
   const auto shines = [](const Material& m) { return m.unlit || largest(m.emission) > 0; };
   sampler_.can_be_met = scene.source().environment || std::ranges::any_of(scene.source().materials, shines);
 }
@@ -121,8 +127,9 @@ double LightTables::tabulate_environment(Device& device, const DeviceScene& scen
   const Buffer<float> brightness(device, size_t(width) * height);
   device.for_each_pixel(map.width, map.height, 1, MeasureTexel{map, brightness.data()});
   const Buffer<double> device_shares(device, height);
-  TabulateRow tabulate = {brightness.data(), width, height, 0, arrays_.array<float>(size_t(width + 1) * height),
-                          device_shares.data()};
+  TabulateRow tabulate = {
+      brightness.data(),   width, height, 0, arrays_.array<float>(size_t(width + 1) * height),
+      device_shares.data()};
   device.for_each(height, tabulate);
   std::vector<double> shares = device_shares.download();
   const double mean = std::reduce(shares.begin(), shares.end());

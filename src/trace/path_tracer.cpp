@@ -47,8 +47,8 @@ void PathTracer::prepare(const FrameRequest& request, size_t view_count) {
   if (!lights_ && wants_paths(request.passes)) lights_.emplace(device_, scene_);
 }
 
-PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRequest& request, const Film& film,
-                                      const Progress& progress) {
+PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRequest& request,
+                                      const Film& film, const Progress& progress) {
   const Stopwatch clock;
   const u64 pixel_count = u64(film.width) * film.height * views.size();
   Result result = {0, request.samples};

@@ -18,7 +18,8 @@ struct PlacedTriangles {
 
   /// The id that a Hit on this triangle has. Ids rise with numbers.
   TL_INLINE u32 id_of(u32 number) const {
-    const TriangleRun run = runs[find_interval(0, run_count, number, [&](u32 i) { return runs[i].first_number; })];
+    const TriangleRun run =
+        runs[find_interval(0, run_count, number, [&](u32 i) { return runs[i].first_number; })];
     return run.first_id + (number - run.first_number);
   }
 };

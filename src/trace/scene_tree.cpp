@@ -41,8 +41,9 @@ struct FlattenTriangle {
 TriangleList flatten(Device& device, Workspace& work, const DeviceScene& scene) {
   const PlacedTriangles placed = list_triangles(work, scene, [](const Material&) { return true; });
   if (placed.count > kMostTriangles)
-    throw DeviceError("the scene places " + std::to_string(placed.count) + " triangles, and --mode path takes " +
-                      std::to_string(kMostTriangles) + " at most; try --mode raster");
+    throw DeviceError("the scene places " + std::to_string(placed.count) +
+                      " triangles, and --mode path takes " + std::to_string(kMostTriangles) +
+                      " at most; try --mode raster");
   const FlattenTriangle step = {scene.view(), placed, work.array<Triangle>(placed.count),
                                 work.array<TriangleLabel>(placed.count)};
   device.for_each(placed.count, step);

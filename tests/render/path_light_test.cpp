@@ -64,7 +64,8 @@ TEST_CASE("path: many punctual lights add up") {
   for (int i = 0; i < 41; ++i) {
     const DVec3 position(0.1 * i - 2, 0.3, 0.05 * i - 1.3);  // the first few are under the floor
     stage.scene.lights.push_back({.intensity = Vec3(kPi * float(i % 3)), .position = position});
-    expected += 0.5 * (i % 3) * max_of(position.z + 1, 0.0) / std::pow(glm::length(position + DVec3(0, 0, 1)), 3);
+    expected +=
+        0.5 * (i % 3) * max_of(position.z + 1, 0.0) / std::pow(glm::length(position + DVec3(0, 0, 1)), 3);
   }
   check_mean(stage, expected, 0.005);
 }
@@ -170,7 +171,8 @@ TEST_CASE("path: no acne and no lost shadow at any scale, even on slivers") {
   std::vector<Vec3> strips;
   for (int i = -100; i < 100; ++i) {
     const float low = float(i) / 50, high = float(i + 1) / 50;
-    strips.insert(strips.end(), {{-9, low, -1}, {9, low, -1}, {9, high, -1}, {-9, low, -1}, {9, high, -1}, {-9, high, -1}});
+    strips.insert(strips.end(),
+                  {{-9, low, -1}, {9, low, -1}, {9, high, -1}, {-9, low, -1}, {9, high, -1}, {-9, high, -1}});
   }
   for (const double scale : {1e-3, 1.0, 1e4}) {
     CAPTURE(scale);

@@ -44,37 +44,71 @@ glm::vec<kLength, Floats> select(Ints mask, glm::vec<kLength, Floats> if_true,
   return if_true;
 }
 
-/// For arrays of 32-bit numbers. Loads beat the gather instruction, on AMD's processors and on Intel's
-/// patched ones.
+/// Indices go through memory, since extracting each lane costs twice as much. The loads that follow beat the
+/// gather instruction, on AMD's processors and on Intel's patched ones.
+struct StoredIndices {
+  alignas(Ints) u32 of_lane[kLanes];
+
+  explicit StoredIndices(Ints index) {
+    index.store(of_lane);
+    asm("" : "+m"(of_lane));
+  }
+};
+
+/// For arrays of 32-bit numbers.
 template <class T>
   requires std::is_arithmetic_v<T>
 auto gather(const T* array, Ints index) {
   using Number = std::conditional_t<std::is_integral_v<T>, int, float>;
-  alignas(Ints) u32 indices[kLanes];
-  index.store(indices);
-  asm("" : "+m"(indices));  // through memory: extracting each lane costs twice as much
-  return lane_by_lane<Number>([&](int lane) { return Number(array[indices[lane]]); });
+  const StoredIndices indices(index);
+  return lane_by_lane<Number>([&](int lane) { return Number(array[indices.of_lane[lane]]); });
+}
+
+/// Each lane loads two numbers at once.
+template <class T>
+Pair<Lanes<T>> gather_neighbors(const void* array, size_t stride, Ints index) {
+  using Four [[gnu::vector_size(32)]] = u64;
+  const StoredIndices indices(index);
+  const auto load = [&](int lane) {
+    u64 both = 0;
+    std::memcpy(&both, static_cast<const u8*>(array) + indices.of_lane[lane] * stride, sizeof both);
+    return both;
+  };
+  const auto a = Floats::Vector(Four{load(0), load(1), load(4), load(5)}),
+             b = Floats::Vector(Four{load(2), load(3), load(6), load(7)});
+  using Vector = typename Lanes<T>::Vector;
+  return {Vector(__builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14)),
+          Vector(__builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15))};
+}
+
+inline Pair<Ints> gather_pair(const u32* array, Ints first, Ints second) {
+  if (any(second != first + 1)) return {gather(array, first), gather(array, second)};
+  return gather_neighbors<int>(array, sizeof(u32), first);
+}
+
+inline Vec2Of<Floats> gather(const Vec2* array, Ints index) {
+  const Pair<Floats> both = gather_neighbors<float>(array, sizeof(Vec2), index);
+  return {both.first, both.second};
+}
+
+inline Vec3Of<Floats> gather(const Vec3* array, Ints index) {
+  const Pair<Floats> front = gather_neighbors<float>(array, sizeof(Vec3), index);
+  return {front.first, front.second, gather_neighbors<float>(&array->y, sizeof(Vec3), index).second};
 }
 
 /// Loads each lane's vector whole, and transposes.
-template <int kLength>
-glm::vec<kLength, Floats> gather(const glm::vec<kLength, float>* array, Ints index) {
+inline Vec4Of<Floats> gather(const Vec4* array, Ints index) {
   using Four [[gnu::vector_size(16)]] = float;
-  alignas(Ints) u32 indices[kLanes];
-  index.store(indices);
-  asm("" : "+m"(indices));
-  const auto load = [&](int lane) {
-    const float* v = &array[indices[lane]].x;
-    return Four{v[0], v[1], kLength > 2 ? v[2] : 0, kLength > 3 ? v[3] : 0};
-  };
+  const StoredIndices indices(index);
+  const auto load = [&](int lane) { return std::bit_cast<Four>(array[indices.of_lane[lane]]); };
   const auto pair = [&](int lane) {
     return __builtin_shufflevector(load(lane), load(lane + 4), 0, 1, 2, 3, 4, 5, 6, 7);
   };
   const auto low = [](auto a, auto b) { return __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13); };
   const auto high = [](auto a, auto b) { return __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15); };
   const Floats::Vector a = pair(0), b = pair(1), c = pair(2), d = pair(3);
-  return Vec4Of<Floats>(Floats(low(low(a, c), low(b, d))), Floats(high(low(a, c), low(b, d))),
-                        Floats(low(high(a, c), high(b, d))), Floats(high(high(a, c), high(b, d))));
+  return {Floats(low(low(a, c), low(b, d))), Floats(high(low(a, c), low(b, d))),
+          Floats(low(high(a, c), high(b, d))), Floats(high(high(a, c), high(b, d)))};
 }
 
 template <class T>

@@ -97,8 +97,8 @@ TL_INLINE Vec3 reflected_from(const AreaLight& light, Vec3 position, const Bsdf&
     const Vec3 half =
         frame.to_world(specular_frame.to_world(unit_at_any_scale(facets * Vec3(bsdf.alpha, bsdf.alpha, 1))));
     const float mean_cosine = square((1 + sqrtf(saturate(1 - length(flux)))) / 2);
-    const float cos_in =
-        saturate(dot(mirrored(bsdf.out, half), bsdf.specular_normal)) * lerp(1.0f, mean_cosine, bsdf.alpha);
+    const float cos_in = saturate(dot(mirrored(bsdf.out, half), bsdf.specular_normal)) *
+                         lerp(1.0f, mean_cosine, sqrtf(bsdf.alpha));
     const Vec3 weight =
         bsdf.specular_weight(half, cos_in) / reflection_density_factor(bsdf.alpha, bsdf.cos_out);
     sum += min_of(weight * share, bsdf.specular_albedo);

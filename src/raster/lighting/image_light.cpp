@@ -82,13 +82,14 @@ struct BlurTexel {
   static constexpr float kFineness = 0.6f, kLargestSide = 0.45f;
 
   Pyramid pyramid;
-  Aligned<Vec4>* texels;
+  Grid<Vec4> levels;
 
-  TL_INLINE void operator()(u32 index) const {
+  TL_INLINE void operator()(int column, int grid_row, int /*layer*/) const {
     int level = 0;
-    while (int(index) >= ImageLight::start_of(level + 1)) ++level;
-    const int side = ImageLight::side_of(level), texel = int(index) - ImageLight::start_of(level);
-    const Vec2 p = Vec2(texel % side, texel / side) * (2 / float(side - 1)) - 1.0f;
+    while (grid_row >= ImageLight::first_row_of(level + 1)) ++level;
+    const int side = ImageLight::side_of(level);
+    if (column >= side) return;
+    const Vec2 p = Vec2(column, grid_row - ImageLight::first_row_of(level)) * (2 / float(side - 1)) - 1.0f;
     const float y = 1 - fabsf(p.x) - fabsf(p.y);
     const Vec2 level_part = y < 0 ? ImageLight::folded(p) : p;
     const Vec3 axis = unit({level_part.x, y, level_part.y});
@@ -115,13 +116,13 @@ struct BlurTexel {
         row += x & 1, x ^= 1;
       }
     }
-    texels[index] = {sum / sum.w};
+    levels.entry(column, grid_row) = sum / sum.w;
   }
 };
 
 }  // namespace
 
-Buffer<Aligned<Vec4>> blur_environment(Device& device, const EnvironmentMap& environment) {
+GridBuffer<Vec4> blur_environment(Device& device, const EnvironmentMap& environment) {
   if (environment.width * environment.height == 1) return {};
   const Buffer<Piece> pieces(device, Pyramid::start_of(Pyramid::kLevels));
   const Pyramid pyramid = {pieces.data()};
@@ -129,9 +130,10 @@ Buffer<Aligned<Vec4>> blur_environment(Device& device, const EnvironmentMap& env
   for (int level = 1; level < Pyramid::kLevels; ++level)
     device.for_each_pixel(2 * Pyramid::kRows >> level, Pyramid::kRows >> level, 1,
                           MergePieces{pyramid, level});
-  Buffer<Aligned<Vec4>> texels(device, ImageLight::start_of(ImageLight::kLevels));
-  device.for_each(u32(texels.size()), BlurTexel{pyramid, texels.data()});
-  return texels;
+  const int rows = ImageLight::first_row_of(ImageLight::kLevels);
+  GridBuffer<Vec4> levels(device, ImageLight::kSharpSide, rows);
+  device.for_each_pixel(ImageLight::kSharpSide, rows, 1, BlurTexel{pyramid, levels.grid()});
+  return levels;
 }
 
 }  // namespace twinlight

@@ -2,7 +2,7 @@
 // 4".
 #pragma once
 
-#include "compute/buffer.h"
+#include "compute/grid_buffer.h"
 #include "shading/bsdf.h"
 
 namespace twinlight {
@@ -14,7 +14,7 @@ struct ImageLight {
   static constexpr int kLevels = 6;
   static constexpr int kSharpSide = 97, kSoftSide = 49, kDullSide = 33;
 
-  const Aligned<Vec4>* texels;  // null if the environment is the same everywhere
+  Grid<Vec4> levels;  // one below another; empty if the environment is the same everywhere
   EnvironmentMap sharp;
 
   template <class Int>
@@ -22,9 +22,8 @@ struct ImageLight {
     return select(level == 0, Int(kSharpSide), select(level == 1, Int(kSoftSide), Int(kDullSide)));
   }
   template <class Int>
-  static TL_INLINE Int start_of(Int level) {
-    return select(level < 2, level * (kSharpSide * kSharpSide),
-                  (level - 2) * (kDullSide * kDullSide) + (kSharpSide * kSharpSide + kSoftSide * kSoftSide));
+  static TL_INLINE Int first_row_of(Int level) {
+    return select(level < 2, level * kSharpSide, (level - 2) * kDullSide + (kSharpSide + kSoftSide));
   }
 
   /// Turns the lower half of the octahedron outwards, or back.
@@ -44,13 +43,13 @@ struct ImageLight {
 
   template <Real F>
   TL_INLINE Vec3Of<F> blurred(IntOf<F> level, Vec2Of<F> place) const {
-    return bilinear_in_grid(texels, start_of(level), side_of(level),
-                            place * (to_float(side_of(level)) - 1.0001f));
+    const F last = to_float(side_of(level)) - 1.0001f;
+    return levels.at(Vec2Of<F>(place.x * last, place.y * last + to_float(first_row_of(level))));
   }
 
   template <Real F>
   TL_INLINE Vec3Of<F> reflected(const BsdfOf<F>& bsdf, F roughness) const {
-    if (!texels) return (bsdf.base_albedo + bsdf.specular_albedo) * sharp.texels[0];
+    if (!levels.entries) return (bsdf.base_albedo + bsdf.specular_albedo) * sharp.texels[0];
     // A rough lobe leans from the mirror direction towards the normal. Lagarde and de Rousiers 2014, "Moving
     // Frostbite to Physically Based Rendering", listing 22.
     const F smoothness = 1 - bsdf.alpha;
@@ -72,7 +71,7 @@ struct ImageLight {
   }
 };
 
-/// The texels of an ImageLight.
-Buffer<Aligned<Vec4>> blur_environment(Device& device, const EnvironmentMap& environment);
+/// The levels of an ImageLight.
+GridBuffer<Vec4> blur_environment(Device& device, const EnvironmentMap& environment);
 
 }  // namespace twinlight

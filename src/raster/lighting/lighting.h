@@ -15,6 +15,7 @@ struct LitPoint {
   Receiver<F> receiver;
   int view;  // within the batch
   F depth;   // in that view
+  bool has_shadows;
 };
 
 struct Lighting {
@@ -37,17 +38,16 @@ struct Lighting {
       // A normal map must not catch light from behind.
       const MaskOf<F> arrives = dot(arrival.direction, smooth_normal) > 0 && largest(arrival.irradiance) > 0;
       if (!any(arrives)) return;
-      const F lit = shadows.are_on() ? shadows.of_light(index, light.kind == LightKind::sun, point.view,
-                                                        point.depth, point.receiver, arrives)
-                                     : select(arrives, 1.0f, 0.0f);
+      const F lit = point.has_shadows ? shadows.of_light(index, light.kind == LightKind::sun, point.view,
+                                                         point.depth, point.receiver, arrives)
+                                      : select(arrives, 1.0f, 0.0f);
       if (any(lit > 0)) sum += bsdf.evaluate(arrival.direction) * arrival.irradiance * lit;
     });
     return sum;
   }
 
-  /// Not inlined, and by value, so that scenes without area lights do not pay for their many registers.
   template <Real F>
-  TL_NOINLINE Vec3Of<F> from_area_lights(const BsdfOf<F> bsdf, const LitPoint<F> point) const {
+  TL_INLINE Vec3Of<F> from_area_lights(const BsdfOf<F>& bsdf, const LitPoint<F>& point) const {
     Vec3Of<F> sum(0.0f);
     TL_NO_UNROLL
     for (u32 index = 0; index < area_light_count; ++index) {
@@ -58,7 +58,7 @@ struct Lighting {
       BsdfOf<F> wide = bsdf;  // a sharp lobe would pick out single points of the light
       wide.alpha = max_of(bsdf.alpha, 0.15f);
       const auto response = [&](Vec3Of<F> direction) { return largest(wide.evaluate(direction)); };
-      const F lit = shadows.are_on()
+      const F lit = point.has_shadows
                         ? shadows.of_area_light(index, light.normal, point.receiver, is_in_front, response)
                         : F(1.0f);
       const auto unshadowed = [&](Vec3 position, const Bsdf& own) {

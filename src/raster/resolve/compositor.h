@@ -14,9 +14,9 @@ struct Compositor : ResolveJob {
 
   struct Pixel {
     int x, y, view;
-    PixelSum sum = {};
-    Passage passages[kLayered ? kSamples : 1] = {};
-    Key last_keys[kLayered ? kSamples : 1] = {};  // of the layer before
+    PixelSum sum;
+    Passage passages[kLayered ? kSamples : 1];
+    Key last_keys[kLayered ? kSamples : 1];  // of the layer before
   };
 
   /// The samples of a pixel that see one element in one layer.
@@ -26,27 +26,25 @@ struct Compositor : ResolveJob {
     Passage reaching;
   };
 
-  TL_INLINE const View& view_of(int view) const { return canvas.viewpoints[view * sample_count]; }
+  const View& view_on_host(int view) const { return host_viewpoints[view * sample_count]; }
   TL_INLINE size_t on_film(const Pixel& pixel) const {
     return film.pixel(pixel.x, region.first_row + pixel.y, region.first_view + pixel.view);
   }
 
   /// False if an earlier round has finished the pixel.
-  TL_INLINE bool begin(Pixel& pixel) const {
-    if constexpr (kLayered) {
-      if (!layers.is_first_round) {
-        if (layers.ceilings[index_of(pixel, 0)] == 0) return false;
-        for_each_sample([&](int s) { pixel.passages[s] = passages[index_of(pixel, s)]; });
-      }
-    }
-    if ((kLayered && !layers.is_first_round) || (kSamples > 1 && !is_first_group))
-      pixel.sum = kept_sum(pixel);
+  TL_INLINE bool begin(Pixel& pixel, int x, int y, int view) const {
+    pixel.x = x, pixel.y = y, pixel.view = view;
+    const bool resumes = kLayered && !layers.is_first_round;
+    if (resumes && layers.ceilings[index_of(pixel, 0)] == 0) return false;
+    if constexpr (kLayered)
+      for_each_sample([&](int s) { pixel.passages[s] = resumes ? passages[index_of(pixel, s)] : Passage(); });
+    pixel.sum = resumes || (kSamples > 1 && !is_first_group) ? kept_sum(pixel) : PixelSum();
     return true;
   }
 
   /// Takes a layer's keys, and calls shade(id, share) for each element that they name.
   template <class Shade>
-  TL_INLINE void for_each_share(Pixel& pixel, int layer, Shade shade) const {
+  TL_INLINE void for_each_share(Pixel& pixel, const View& view, int layer, Shade shade) const {
     u32 ids[kSamples] = {}, waiting = 0;
     for_each_sample([&](int s) {
       const Key key = take_key(pixel, layer, s);
@@ -66,7 +64,7 @@ struct Compositor : ResolveJob {
       share.middle = Vec2(pixel.x, pixel.y) +
                      (kSamples == 1 ? Vec2(0) : share.middle * (1 / float(count_bits(share.samples))));
       if (id == kNone)
-        add_environment(pixel, share);
+        add_environment(pixel, view, share);
       else if (!kLayered || is_open(share.reaching))
         shade(id, share);
     }
@@ -152,10 +150,10 @@ struct Compositor : ResolveJob {
   }
 
   // Glass shows the environment through itself, whatever the background.
-  TL_INLINE void add_environment(Pixel& pixel, const Share& share) const {
+  TL_INLINE void add_environment(Pixel& pixel, const View& view, const Share& share) const {
     const float direct = film.background.kind == BackgroundKind::environment ? share.reaching.direct : 0;
     if (direct == 0 && (!kLayered || largest(share.reaching.through_glass) == 0)) return;
-    const Vec3 direction = unit(view_of(pixel.view).ray_through(share.middle).direction);
+    const Vec3 direction = unit(view.ray_through(share.middle).direction);
     pixel.sum.light.lit +=
         shader.scene.environment.radiance(direction) * (share.reaching.through_glass + direct);
     pixel.sum.light.lit_alpha += direct;

@@ -14,7 +14,7 @@ constexpr int kTileWidth = 32, kTileHeight = 16;
                                                                const ElementOf<Floats>& element,
                                                                const View& view, int view_index,
                                                                const Vec2Of<Floats>& pixel) {
-  return shader.shade<true, true>(element, view, view_index, pixel);
+  return shader.shade<LightSet::all, true>(element, view, view_index, pixel);
 }
 
 template <int kSamples, bool kLayered>
@@ -29,13 +29,14 @@ class TileResolver {
     for (int band = top; band < bottom; band += kBandRows)
       for (int x = left; x < right; ++x)
         for (int y = band; y < min_of(band + kBandRows, bottom); ++y)
-          count_ += steps_.begin(pixels_[count_] = Pixel{x, y, view});
+          count_ += steps_.begin(pixels_[count_], x, y, view);
 
     for (int layer = 0; layer <= Steps::kOpaqueLayer; ++layer) {
       if (kLayered && layer == Steps::kOpaqueLayer)
         keep_pixels([&](const Pixel& pixel) { return !steps_.postpone(pixel); });
       for (Pixel& pixel : std::span(pixels_, count_))
-        steps_.for_each_share(pixel, layer, [&](u32 id, const Share& share) { enqueue(pixel, id, share); });
+        steps_.for_each_share(pixel, steps_.view_on_host(view), layer,
+                              [&](u32 id, const Share& share) { enqueue(pixel, id, share); });
       for (Packet& packet : packets_)
         if (packet.count > 0) shade(packet);
     }
@@ -72,7 +73,11 @@ class TileResolver {
     packet.element.object = element.object, packet.element.primitive_index = element.primitive_index;
     for (int i = 0; i < 3; ++i) packet.element.vertices[i].v[lane] = int(element.vertices[i]);
     packet.at.x.v[lane] = share.middle.x, packet.at.y.v[lane] = share.middle.y;
-    packet.pixels[lane] = &pixel, packet.shares[lane] = share;
+    packet.pixels[lane] = &pixel;
+    // Member by member: a wide copy would wait for the narrow stores that made the share.
+    Share& kept = packet.shares[lane];
+    kept.samples = share.samples, kept.reaching.direct = share.reaching.direct;
+    if (kLayered) kept.reaching.through_glass = share.reaching.through_glass;
     if (packet.count == kLanes) shade(packet);
   }
 
@@ -83,7 +88,7 @@ class TileResolver {
       packet.at = select(is_used, packet.at, widened(lane_of(packet.at, 0)));
     }
     const FragmentOf<Floats> all =
-        shade_lanes(steps_.shader, packet.element, steps_.view_of(view_), view_, packet.at);
+        shade_lanes(steps_.shader, packet.element, steps_.view_on_host(view_), view_, packet.at);
     for (int lane = 0; lane < packet.count; ++lane)
       steps_.add(*packet.pixels[lane], packet.shares[lane],
                  {lane_of(all.color, lane), lane_of(all.albedo, lane), lane_of(all.transmitted, lane),

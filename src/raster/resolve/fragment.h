@@ -16,6 +16,9 @@ struct FragmentOf {
 };
 using Fragment = FragmentOf<float>;
 
+/// Which lights a kernel can handle, beside the environment.
+enum class LightSet : u8 { none, unshadowed_punctual, punctual, all };
+
 struct FragmentShader {
   SceneView scene;
   FilteredTextures::Sampler sampler;
@@ -24,8 +27,8 @@ struct FragmentShader {
   float wireframe_width;
   bool wants_color;
 
-  /// The flags leave out code that a scene does not need, and with it the registers that it would take.
-  template <bool kHasLights, bool kSeeThrough, Real F>
+  /// The parameters leave out code that a scene does not need, and with it the registers that it would take.
+  template <LightSet kLights, bool kSeeThrough, Real F>
   TL_INLINE FragmentOf<F> shade(const ElementOf<F>& element, const View& view, int view_index,
                                 Vec2Of<F> pixel) const {
     const TriangleOf<F> triangle = element.in_world(scene);
@@ -46,14 +49,15 @@ struct FragmentShader {
       if (kSeeThrough) bsdf.base_albedo -= fragment.transmitted = bsdf.base_albedo * surface.transmission;
       fragment.color =
           surface.emission + lighting.image.reflected(bsdf, surface.roughness) * surface.occlusion;
-      if (kHasLights && lighting.has_lights()) {
+      if (kLights != LightSet::none && lighting.has_lights()) {
         const Vec3Of<F> position = interpolate(triangle.v[0], triangle.v[1], triangle.v[2], on.at),
                         up = surface.geometric_normal;
-        const Vec3Of<F> lifted =
-            lighting.shadows.are_on() ? position + up * point.bulge(triangle, up) : position;
-        const LitPoint<F> lit = {position, {lifted, up}, view_index, hit.depth};
+        const bool has_shadows = kLights != LightSet::unshadowed_punctual && lighting.shadows.are_on();
+        const Vec3Of<F> lifted = has_shadows ? position + up * point.bulge(triangle, up) : position;
+        const LitPoint<F> lit = {position, {lifted, up}, view_index, hit.depth, has_shadows};
         fragment.color += lighting.from_punctual_lights(bsdf, surface.smooth_normal, lit);
-        if (lighting.area_light_count > 0) fragment.color += lighting.from_area_lights(bsdf, lit);
+        if (kLights == LightSet::all && lighting.area_light_count > 0)
+          fragment.color += lighting.from_area_lights(bsdf, lit);
       }
       fragment.color =
           min_of(max_of(fragment.color, Vec3Of<F>(0.0f)), Vec3Of<F>(1e30f));  // which also removes any NaN

@@ -27,6 +27,7 @@ struct alignas(16) Passage {
 struct ResolveJob {
   FragmentShader shader;
   Canvas canvas;
+  const Viewpoint* host_viewpoints;  // the canvas's
   Film film;
   FilmRegion region;
 

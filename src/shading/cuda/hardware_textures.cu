@@ -26,9 +26,7 @@ auto copy_levels(Device& device, const TextureLayout& layout, const u32* texels)
   return owner;
 }
 
-}  // namespace
-
-FilteredTextures::TextureObject::TextureObject(cudaMipmappedArray_t levels, const TextureLayout& layout) {
+TextureObject make_object(cudaMipmappedArray_t levels, const TextureLayout& layout) {
   cudaResourceDesc resource = {.resType = cudaResourceTypeMipmappedArray};
   resource.res.mipmap.mipmap = levels;
   const cudaTextureDesc filtering = {
@@ -41,12 +39,10 @@ FilteredTextures::TextureObject::TextureObject(cudaMipmappedArray_t levels, cons
       .mipmapFilterMode = cudaFilterModeLinear,
       .maxMipmapLevelClamp = float(layout.last_level),
       .disableTrilinearOptimization = true};
-  check(cudaCreateTextureObject(&handle, &resource, &filtering, nullptr));
+  return {resource, filtering};
 }
 
-FilteredTextures::TextureObject::~TextureObject() {
-  if (handle) cudaDestroyTextureObject(handle);
-}
+}  // namespace
 
 FilteredTextures::FilteredTextures(Device& device, const Textures& textures) {
   std::map<u32, cudaMipmappedArray_t> copies;  // by their first texel: textures may share an image
@@ -54,7 +50,7 @@ FilteredTextures::FilteredTextures(Device& device, const Textures& textures) {
   for (const TextureLayout& layout : textures.layouts()) {
     cudaMipmappedArray_t& levels = copies[layout.first_texel[0]];
     if (!levels) levels = arrays_.emplace_back(copy_levels(device, layout, textures.view().texels)).get();
-    handles.push_back(objects_.emplace_back(levels, layout).handle);
+    handles.push_back(objects_.emplace_back(make_object(levels, layout)).handle());
   }
   handles_ = Buffer<cudaTextureObject_t>(device, handles);
 }

@@ -1,6 +1,7 @@
 // A second copy of the textures, in the layout that a GPU's texture units read.
 #pragma once
 
+#include "compute/cuda/texture_object.cuh"
 #include "shading/textures.h"
 
 namespace twinlight {
@@ -26,14 +27,6 @@ class FilteredTextures {
   Sampler sampler() const { return {handles_.data()}; }
 
  private:
-  struct TextureObject {
-    cudaTextureObject_t handle = 0;
-
-    TextureObject(cudaMipmappedArray_t levels, const TextureLayout& layout);
-    TextureObject(TextureObject&& other) noexcept : handle(std::exchange(other.handle, 0)) {}
-    ~TextureObject();
-  };
-
   std::vector<Owned<cudaMipmappedArray_t, cudaFreeMipmappedArray>> arrays_;
   std::vector<TextureObject> objects_;
   Buffer<cudaTextureObject_t> handles_;

@@ -1,4 +1,5 @@
-// How a GPU runs waves: one by one, with each stage a kernel. cpu/wave_launch.h has the same functions, and states their contracts.
+// How a GPU runs waves: one by one, with each stage a kernel. cpu/wave_launch.h has the same functions, and
+// states their contracts.
 #pragma once
 
 #include "bvh/trace_rays.h"
@@ -36,19 +37,21 @@ void run_incoherent_rays(Device& device, const Job& job, const u32* count) {
 
 inline constexpr int kQueueingBlocksPerSm = 6;
 
-// Whole blocks run the step, as claim_place needs. They loop, so that a queue that has drained does not cost the
-// launch of all the blocks that it might have needed.
+// Whole blocks run the step, as claim_place needs. They loop, so that a queue that has drained does not cost
+// the launch of all the blocks that it might have needed.
 template <class Step>
 __global__ void __launch_bounds__(kBlockSize, kQueueingBlocksPerSm)
     queueing_kernel(const u32* count, const __grid_constant__ Step step) {
   const u32 end = *count;
-  for (u32 first = blockIdx.x * kBlockSize; first < end; first += gridDim.x * kBlockSize) step(first + threadIdx.x);
+  for (u32 first = blockIdx.x * kBlockSize; first < end; first += gridDim.x * kBlockSize)
+    step(first + threadIdx.x);
 }
 
 template <class Step>
 void run_queueing_stage(Device& device, const u32* count, u32 most, const Step& step) {
   constexpr u32 kBlocksPerPlace = 8;
-  const u32 blocks = min_of(divide_up(most, kBlockSize), device.processor_count() * kQueueingBlocksPerSm * kBlocksPerPlace);
+  const u32 blocks =
+      min_of(divide_up(most, kBlockSize), device.processor_count() * kQueueingBlocksPerSm * kBlocksPerPlace);
   queueing_kernel<<<blocks, kBlockSize, 0, device.stream()>>>(count, step);
   check(cudaGetLastError());
 }

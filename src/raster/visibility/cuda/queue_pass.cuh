@@ -48,6 +48,34 @@ __device__ inline void draw_small_and_medium(const Canvas& canvas, const Queues&
   }
 }
 
+/// The fewer triangles there are, the more warps share each one's patches.
+__device__ inline void draw_patchy(const Canvas& canvas, const Queues& queues, int warp,
+                                   const TestedTarget& target, WarpPens<TestedTarget>& pens) {
+  const int count = queues.counters[Queues::kPatchy],
+            shares = clamp_to(kQueueWarps<TestedTarget> / max_of(count, 1), 1, 16);
+  for (int item = warp; item < count * shares; item += kQueueWarps<TestedTarget>) {
+    const QueuedTriangle queued = queues.of_size(Queues::kPatchy)[item / shares];
+    const PixelBox box = pixel_box(queued.triangle, canvas);
+    const int left = box.x & -kPatchWidth, top = box.y & -kPatchHeight;
+    const int across = divide_up(box.x + box.width - left, kPatchWidth),
+              down = divide_up(box.y + box.height - top, kPatchHeight);
+    if (item % shares >= across * down) continue;
+    const u32 pen = pens.hold(target, queued.triangle.id, queued.sheet);
+    for (int first = item % shares; first < across * down; first += kWarpSize * shares) {
+      const int own = first + lane_index() * shares;
+      const int2 corner = {left + own % across * kPatchWidth, top + own / across * kPatchHeight};
+      PatchTriangle t;
+      for (u32 lanes = __ballot_sync(kAllLanes, t.set_up(queued.triangle, canvas, corner.x, corner.y));
+           lanes;) {
+        const int lane = take_lowest(lanes);
+        const int2 at = from_lane(corner, lane);
+        PatchPixels<TestedTarget>(canvas, at.x, at.y, queued.sheet)
+            .draw(from_lane(t, lane), pens[pen], target);
+      }
+    }
+  }
+}
+
 /// A block for each tile, for the large triangles, then kQueueBlocks for the rest.
 template <class Target>
 __global__ void __launch_bounds__(kTileThreads, Target::kIsPlain ? 4 : 3)
@@ -63,6 +91,9 @@ __global__ void __launch_bounds__(kTileThreads, Target::kIsPlain ? 4 : 3)
   } else if (has_overflowed) {
     draw_without_queues(list, warp, target);
   } else {
+    // The two kinds start from opposite ends, so that a few of each do not land on the same warps.
+    if constexpr (!Target::kIsPlain)
+      draw_patchy(list.canvas, queues, kQueueWarps<Target> - 1 - warp, target, pens);
     draw_small_and_medium(list.canvas, queues, warp, target, pens);
   }
 

@@ -19,25 +19,30 @@ struct alignas(8) TileBox {
 /// All counters are zero between frames.
 struct Queues {
   /// The counters. Each sheet has a queue of large triangles, whose counter is kFirstLarge plus its number.
-  enum Counter : u8 { kSmall, kMedium, kHasOverflowed, kFinishedBlocks, kFirstLarge };
+  enum Counter : u8 { kSmall, kMedium, kPatchy, kHasOverflowed, kFinishedBlocks, kFirstLarge };
   /// A triangle is small up to this many pixels in its box, and large beyond kMaxSpanSide.
   static constexpr int kSmallBoxPixels = 64;
+  static constexpr int kSizes = 4;
 
   int* counters;
-  QueuedTriangle* triangles;  // small, medium and large, with `capacity` for each size
+  QueuedTriangle* triangles;  // small, medium, patchy and large, with `capacity` for each size
   TileBox* tile_boxes;        // of the large ones
   int capacity, large_per_sheet;
+  /// A large triangle with at most this many pixels in its box is patchy instead: warps share its patches, so
+  /// that many of them in one tile do not all wait for that tile's block.
+  int patchy_box_pixels;
 
   __device__ QueuedTriangle* of_size(Counter size) const { return triangles + size_t(size) * capacity; }
   __device__ QueuedTriangle* large(int sheet) const {
-    return triangles + size_t(2) * capacity + sheet * large_per_sheet;
+    return triangles + size_t(kSizes - 1) * capacity + sheet * large_per_sheet;
   }
   __device__ TileBox* large_boxes(int sheet) const { return tile_boxes + sheet * large_per_sheet; }
 
   __device__ void push(const ScreenTriangle& t, int sheet, const Canvas& canvas) const {
     const PixelBox box = pixel_box(t, canvas);
-    const bool is_large = SubpixelBox(t).is_large();
-    const Counter size = box.width * box.height > kSmallBoxPixels ? kMedium : kSmall;
+    const int pixels = box.width * box.height;
+    const Counter size = SubpixelBox(t).is_large() ? kPatchy : pixels > kSmallBoxPixels ? kMedium : kSmall;
+    const bool is_large = size == kPatchy && pixels > patchy_box_pixels;
     const int slot = reserve_slot(is_large ? kFirstLarge + sheet : size);
     if (u32(slot) >= u32(is_large ? large_per_sheet : capacity)) {
       counters[kHasOverflowed] = 1;  // the queue pass then draws from the clusters

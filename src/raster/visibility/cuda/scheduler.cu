@@ -15,12 +15,13 @@ namespace {
 // A small scene needs a warp for each cluster to fill the GPU; a large one culls best with all 32 lanes.
 constexpr u64 kFineWarpsWanted = 49152;
 constexpr int kLeastClearingBlocks = 1024;
+constexpr int kPatchyBoxPixels = 256 * 256;  // for tested triangles; opaque ones are faster in tiles
 constexpr size_t kMostGraphs = 16;
 constexpr int kUrgent = -1;  // a stream priority
 
 class QueueMemory {
  public:
-  Queues reserve(Device& device, const DrawJob& job, const RunList& work) {
+  Queues reserve(Device& device, const DrawJob& job, const RunList& work, int patchy_box_pixels) {
     if (counters_.empty()) {
       counters_ = Buffer<int>(device, Queues::kFirstLarge + Visibility::kMostSheets);
       counters_.fill_bytes(0);
@@ -30,8 +31,12 @@ class QueueMemory {
               at_most = (work.cluster_count * kClusterTriangles + 1024) * sheets;
     const u64 likely = max_of<u64>(job.canvas.key_count() / 8, 1 << 20);
     const int capacity = int(min_of<u64>(min_of(at_most, likely), job.queue_limit));
-    return {counters_.data(), triangles_.reserve(device, size_t(3) * capacity),
-            tile_boxes_.reserve(device, capacity), capacity, capacity / int(sheets)};
+    return {counters_.data(),
+            triangles_.reserve(device, size_t(Queues::kSizes) * capacity),
+            tile_boxes_.reserve(device, capacity),
+            capacity,
+            capacity / int(sheets),
+            patchy_box_pixels};
   }
 
  private:
@@ -120,14 +125,14 @@ u32 Scheduler::run_length(u64 clusters) {
   return u32(clamp_to<u64>(clusters / kFineWarpsWanted, 1, kWarpSize));
 }
 
-const u32 Scheduler::kCoarseRunsWanted = 2048;
+const u32 Scheduler::kCoarseRunsWanted = 1024;
 
 void Scheduler::draw(const DrawJob& job) {
   State& state = *state_;
   Launches launches = {job};
-  if (job.plain) launches.plain_queues = state.plain_memory.reserve(state.device, job, *job.plain);
+  if (job.plain) launches.plain_queues = state.plain_memory.reserve(state.device, job, *job.plain, 0);
   if (job.tested.run_count > 0)
-    launches.tested_queues = state.tested_memory.reserve(state.device, job, job.tested);
+    launches.tested_queues = state.tested_memory.reserve(state.device, job, job.tested, kPatchyBoxPixels);
 
   auto known = std::ranges::find_if(state.graphs, [&](const auto& entry) { return entry.first == launches; });
   if (known == state.graphs.end()) {

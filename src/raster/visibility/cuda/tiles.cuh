@@ -49,6 +49,12 @@ struct PatchPixels {
   u32 first_key, keys_per_band;
   Key nearest[Target::kIsPlain ? kPatchBands : 1] = {};
 
+  __device__ PatchPixels(const Canvas& canvas, int left, int top, int sheet)
+      : x(left + lane_x()),
+        y(top + lane_y()),
+        first_key(canvas.index(x, y, sheet)),
+        keys_per_band(kBandRows * canvas.pitch) {}
+
   __device__ void draw(const PatchTriangle& t, u32 id, const PlainTarget& /*target*/) {
     TL_UNROLL
     for (int band = 0; band < kPatchBands; ++band)
@@ -107,8 +113,7 @@ __device__ inline void draw_tile(const Canvas& canvas, const Queues& queues, u32
   const int patch = int(threadIdx.x / kWarpSize);
   const int x = tile_x * kTileSize + patch % kPatchesAcross * kPatchWidth;
   const int y = tile_y * kTileSize + patch / kPatchesAcross * kPatchHeight;
-  PatchPixels<Target> pixels = {x + lane_x(), y + lane_y(), canvas.index(x + lane_x(), y + lane_y(), sheet),
-                                u32(kBandRows * canvas.pitch)};
+  PatchPixels<Target> pixels(canvas, x, y, sheet);
 
   // No bins, so none can overflow: every tile looks at the box of every large triangle of its sheet.
   for (int base = 0; base < large_count; base += kBoxesPerScan) {
