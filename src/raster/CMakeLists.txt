@@ -1,6 +1,7 @@
 target_sources(twinlight_host PRIVATE lighting/emitters.cpp lighting/fit_area_lights.cpp lighting/shadow_views.cpp)
 twinlight_kernels(
-  EXACT rasterizer.cpp clusters/clusters.cpp visibility/visibility.cpp lighting/light_grid.cpp
+  EXACT rasterizer.cpp clusters/clusters.cpp visibility/visibility.cpp visibility/strokes.cpp
+        lighting/light_grid.cpp
         lighting/shadow_maps.cpp
   FAST lighting/image_light.cpp
   FAST_CPU resolve/cpu_resolve.cpp

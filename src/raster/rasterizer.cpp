@@ -56,7 +56,7 @@ void Rasterizer::render(std::span<const View> views, const FrameRequest& request
       views,
       request,
       film,
-      {request.two_sided, request.point_size, request.line_width, request.limits.queued_triangles},
+      {request.two_sided, {request.point_size, request.line_width}, request.limits.queued_triangles},
       film.wants_centers() ? views_.assign(device_, views) : nullptr};
   const bool has_shadows = request.shadows && film.wants_color() && shadow_maps_;
 

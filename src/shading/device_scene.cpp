@@ -116,6 +116,7 @@ void DeviceScene::upload_meshes(Device& device) {
       ranges.push_back(
           {element_count, primitive.first_index, primitive.first_position, u32(primitive.topology)});
       element_count += primitive.element_count;
+      has_strokes_ |= primitive.topology != Topology::triangles;
     }
     own.element_count = element_count - own.first_element;
   }

@@ -34,6 +34,8 @@ class DeviceScene {
   const std::vector<MeshRange>& meshes() const { return meshes_; }
   /// Every id of a Hit is below this.
   u32 id_count() const { return id_count_; }
+  /// Whether any mesh has points or lines.
+  bool has_strokes() const { return has_strokes_; }
 
  private:
   void upload_meshes(Device& device);
@@ -52,6 +54,7 @@ class DeviceScene {
   std::vector<PlacedObject> objects_;
   std::vector<MeshRange> meshes_;
   u32 id_count_ = 0;
+  bool has_strokes_ = false;
 };
 
 }  // namespace twinlight

@@ -29,6 +29,7 @@ struct ShowsAtAll {
 
 struct TraceCenter {
   TreeView tree;
+  StrokeOverlay strokes;
   const View* views;
   FilmRegion region;
   bool two_sided;
@@ -36,10 +37,14 @@ struct TraceCenter {
   RegionIds id_at;
 
   TL_INLINE void operator()(int x, int row, int layer) const {
-    const PixelRay through = views[region.first_view + layer].ray_through(Vec2(x, region.first_row + row));
+    const int view = region.first_view + layer;
+    const Vec2 pixel(x, region.first_row + row);
+    const PixelRay through = views[view].ray_through(pixel);
     const Ray ray = {through.origin, kInfinity, through.direction, 0};
-    id_at(x, row, layer) = two_sided ? trace_ray<Query::closest>(tree, ray, 0, is_solid).id
-                                     : trace_ray<Query::visible>(tree, ray, 0, is_solid).id;
+    const Hit hit = two_sided ? trace_ray<Query::closest>(tree, ray, 0, is_solid)
+                              : trace_ray<Query::visible>(tree, ray, 0, is_solid);
+    id_at(x, row, layer) =
+        strokes.canvas.keys ? strokes.nearer(hit, is_solid.scene, views[view], view, pixel, 1).id : hit.id;
   }
 };
 
@@ -56,9 +61,14 @@ void trace_center_passes(Device& device, const PathContext& context, int view_co
       const FilmRegion region = {view, min_of(views, view_count - view), row,
                                  min_of(rows, film.height - row)};
       const RegionIds id_at = {ids.data(), film.width, region.row_count};
-      device.for_each_pixel<kTraceBlocksPerSm>(
-          film.width, region.row_count, region.view_count,
-          TraceCenter{context.tree, context.views, region, context.two_sided, {context.scene}, id_at});
+      device.for_each_pixel<kTraceBlocksPerSm>(film.width, region.row_count, region.view_count,
+                                               TraceCenter{context.tree,
+                                                           context.strokes,
+                                                           context.views,
+                                                           region,
+                                                           context.two_sided,
+                                                           {context.scene},
+                                                           id_at});
       write_center_passes(device, context.scene, context.views, film, region, id_at);
     }
 }

@@ -55,9 +55,11 @@ PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRe
   if (pixel_count == 0) return result;
 
   const Buffer<View> device_views(device_, views);
+  Buffer<Key> stroke_keys;
   const PathContext context = {.scene = scene_.view(),
                                .tree = tree_.view(),
                                .lights = lights_ ? lights_->sampler() : LightSampler{},
+                               .strokes = draw_stroke_overlay(device_, scene_, views, request, stroke_keys),
                                .views = device_views.data(),
                                .film = film,
                                .bounces = min_of(request.bounces, kNone - 1),

@@ -30,6 +30,21 @@ struct AddLightIfFree {
   }
 };
 
+struct MeetStrokes {
+  PathContext context;
+  Wave wave;
+
+  TL_INLINE void operator()(u32 path) const {
+    const int view_index = wave.range.pixel(context.film, path / wave.range.sample_count).view;
+    const View& view = context.views[view_index];
+    const float depth_per_t = dot(wave.current.rays[path].direction, view.axes.z);
+    const Hit hit = context.strokes.nearer(wave.hits[path], context.scene, view, view_index,
+                                           wave.range.start(context, path), depth_per_t);
+    if (hit.id != wave.hits[path].id && StochasticAlpha{context, wave.range, wave.current.rays, 0}(path, hit))
+      wave.hits[path] = hit;
+  }
+};
+
 template <Query kQuery, class State, class Finish>
 void trace_queue(Device& device, const PathContext& context, const Wave& wave, const RayQueue<State>& queue,
                  Finish finish) {
@@ -53,6 +68,8 @@ void extend_paths(Device& device, const PathContext& context, const Wave& wave) 
     trace_queue<Query::visible>(device, context, wave, wave.current, StoreHit{wave.hits});
   else
     trace_queue<Query::closest>(device, context, wave, wave.current, StoreHit{wave.hits});
+  if (wave.bounce == 0 && context.strokes.canvas.keys)
+    run_stage(device, wave.range.path_count(), MeetStrokes{context, wave});
 }
 
 void connect_lights(Device& device, const PathContext& context, const Wave& wave) {

@@ -21,9 +21,6 @@ struct Scattered {
 
 class PathVertex {
  public:
-  /// The draw that places a camera ray in its pixel. Those of the vertices follow.
-  static constexpr u32 kPixelDraw = 0;
-
   TL_INLINE PathVertex(const PathContext& context, const Wave& wave, u32 index)
       : context_(context),
         wave_(wave),

@@ -12,9 +12,8 @@ struct StartPath {
   TL_INLINE void operator()(u32 path) const {
     const FilmPixel pixel = wave.range.pixel(context.film, path / wave.range.sample_count);
     const Sampler sampler = wave.range.sampler(context, path);
-    const Vec2 jitter = context.jitters ? sampler.square(PathVertex::kPixelDraw) - 0.5f : Vec2(0);
     const View& view = context.views[pixel.view];
-    const PixelRay ray = view.ray_through(Vec2(pixel.x, pixel.y) + jitter);
+    const PixelRay ray = view.ray_through(wave.range.start(context, path));
     const float at_eye = view.pixel_size(0.0f).y, spread = view.pixel_size(1.0f).y - at_eye;
 
     wave.current.rays[path] = {ray.origin, kInfinity, unit(ray.direction), path};

@@ -7,6 +7,7 @@
 #include "compute/device.h"
 #include "post/film.h"
 #include "trace/light_sampler.h"
+#include "trace/stroke_overlay.h"
 
 namespace twinlight {
 
@@ -15,6 +16,7 @@ struct PathContext {
   SceneView scene;
   TreeView tree;
   LightSampler lights;
+  StrokeOverlay strokes;
   const View* views;
   Film film;
   u32 bounces;
@@ -25,6 +27,9 @@ struct PathContext {
   /// Whether the hits of these rays send nothing on. Albedo alone needs only camera rays.
   TL_INLINE bool ends_paths_at(u32 bounce) const { return bounce > bounces || !film.wants_color(); }
 };
+
+/// The draw that places a camera ray in its pixel. Those of the vertices follow.
+inline constexpr u32 kPixelDraw = 0;
 
 struct FilmPixel {
   int x, y, view;
@@ -55,6 +60,12 @@ struct PathRange {
   TL_INLINE Sampler sampler(const PathContext& context, u32 path) const {
     const FilmPixel at = pixel(context.film, path / sample_count);
     return {hash(at.y * kMaxImageSide + at.x, context.seed_key), first_sample + path % sample_count};
+  }
+
+  /// Where in its view's picture a path starts.
+  TL_INLINE Vec2 start(const PathContext& context, u32 path) const {
+    const FilmPixel at = pixel(context.film, path / sample_count);
+    return Vec2(at.x, at.y) + (context.jitters ? sampler(context, path).square(kPixelDraw) - 0.5f : Vec2(0));
   }
 };
 

@@ -121,6 +121,24 @@ TEST_CASE("a cut-out writes no depth") {
   });
 }
 
+TEST_CASE("points and lines have their size in pixels, and hide and are hidden like all else") {
+  Stage strokes;
+  strokes.add({{0, 0, -1}, {25, 25, -50}, {-5, -5, -10}, {0, 0, 1}}, {}, matte({1, 0, 0}), DMat4(1),
+              Topology::points);
+  strokes.add_card(-2, 0.5f, matte(), moved({-1, -1, 0}));
+  strokes.add({{-0.75f, -0.5f, -1}, {0.75f, -0.5f, -1}}, {}, unlit({0, 1, 0}), moved({0, -0.125, 0}),
+              Topology::lines);
+  strokes.request.point_size = 6, strokes.request.line_width = 2, strokes.request.samples = 4;
+  in_every_mode(strokes, [](const Stage& stage, Renderer& renderer) {
+    const auto p = stage.render(renderer, {Pass::id, Pass::depth, Pass::color});
+    CHECK(p[0].count(1) == 2 * 36);
+    CHECK(p[0].count(3) == 2 * 48);
+    CHECK(p[1].count(50) == 36);
+    CHECK(p[2].mean(0) * 64 * 64 == Approx(2 * 36));
+    CHECK(p[2].mean(1) * 64 * 64 == Approx(2 * 48));
+  });
+}
+
 TEST_CASE("a scene far from the origin keeps its detail") {
   Stage far;
   const DMat4 there = moved({1e7, 2e7, -3e7});

@@ -157,20 +157,6 @@ TEST_CASE("raster: a normal map turns the normal the same way with and without t
     }
 }
 
-TEST_CASE("raster: points are squares of their size in pixels, at any distance, and can be hidden") {
-  Stage stage;
-  stage.add({{0, 0, -1}, {25, 25, -50}, {-5, -5, -10}, {0, 0, 1}}, {}, matte({1, 0, 0}), DMat4(1),
-            Topology::points);
-  stage.add_card(-2, 0.5f, matte(), moved({-1, -1, 0}));
-  stage.request.point_size = 6;
-  on_every_device([&](Renderer& renderer) {
-    const auto p = stage.render(renderer, {Pass::id, Pass::depth, Pass::color});
-    CHECK(p[0].count(1) == 2 * 36);
-    CHECK(p[1].count(50) == 36);
-    CHECK(is_near(p[2], 30, 33, {1, 0, 0, 1}));
-  });
-}
-
 TEST_CASE("raster: lines have their width at any angle, and may pass behind the eye") {
   for (const double degrees : {0, 20, 45, 70, 90, 160}) {
     Stage stage;

@@ -40,6 +40,15 @@ struct Canvas {
   int width, height;
   int pitch, sheet_rows;  // the same, padded to whole tiles, where anything may be written
 
+  static Canvas of(Key* keys, const Viewpoint* viewpoints, int sheet_count, int width, int height) {
+    return {keys,
+            viewpoints,
+            sheet_count,
+            width,
+            height,
+            round_up(width, kTileSize),
+            round_up(height, kTileSize)};
+  }
   static size_t keys_per_sheet(int width, int height) {
     return size_t(round_up(width, kTileSize)) * round_up(height, kTileSize);
   }

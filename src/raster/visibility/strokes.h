@@ -1,9 +1,15 @@
-// Points and lines, with a size in pixels. One thread draws each.
+// Points and lines, with a size in pixels.
 #pragma once
 
-#include "raster/visibility/clip.h"
+#include "raster/clusters/cluster.h"
+#include "raster/visibility/target.h"
+#include "shading/device_scene.h"
 
 namespace twinlight {
+
+struct StrokeSizes {
+  float point = 0, line = 0;  // with both 0, nothing is drawn
+};
 
 /// The points or lines of one primitive of one object.
 struct StrokeRange {
@@ -12,75 +18,19 @@ struct StrokeRange {
   Topology topology;
 };
 
-template <class Target>
-struct DrawStroke {
-  SceneView scene;
-  Canvas canvas;
-  Target target;
-  const StrokeRange* ranges;
-  u32 range_count;
-  float point_size, line_width;
+class Strokes {
+ public:
+  Strokes(Device& device, const DeviceScene& scene);
 
-  TL_INLINE void operator()(u32 item) const {
-    const StrokeRange range =
-        ranges[find_interval(0, range_count, item, [&](u32 i) { return ranges[i].first_item; })];
-    const PlacedObject* object = scene.objects + range.object;
-    const u32 number = range.first_number + (item - range.first_item), id = object->first_id + number;
-    const Corners corners = scene.elements[object->first_element + number];
-    for (int sheet = 0; sheet < canvas.sheet_count; ++sheet) {
-      const Draw draw(object, canvas.viewpoints + sheet, true);
-      const Projector projector = draw.projector();
-      DVec3 a = projector.to_clip.point(scene.positions[corners.vertices[0]]);
-      DVec3 b = projector.to_clip.point(scene.positions[corners.vertices[1]]);
-      const Vec2 reach = Vec2(canvas.width, canvas.height) * 0.5f + max_of(point_size, line_width) + 1.0f;
-      if (!clip(ClipVolume(draw.viewpoint, canvas, reach), a, b)) continue;
-      const auto snap = [&](Vec3 p) { return projector.snap(p); };
-      if (range.topology == Topology::points)
-        draw_point(snap(a), sheet, target.pen(id, sheet));
-      else
-        draw_line(snap(a), snap(b), sheet, target.pen(id, sheet));
-    }
-  }
+  bool has(Solidity solidity) const { return counts_[int(solidity)] > 0; }
+  /// Opaque ones take no test.
+  void draw(Solidity solidity, const Canvas& canvas, StrokeSizes sizes, const FragmentTest& test = {}) const;
 
-  static TL_INLINE bool clip(const ClipVolume& volume, DVec3& a, DVec3& b) {
-    if (!(volume.planes_outside(a) | volume.planes_outside(b))) return true;
-    for (int plane = 0; plane < ClipVolume::kPlanes; ++plane) {
-      const bool a_is_out = volume.distance(a, plane) < 0, b_is_out = volume.distance(b, plane) < 0;
-      if (a_is_out && b_is_out) return false;
-      if (a_is_out) a = volume.crossing(b, a, plane);
-      if (b_is_out) b = volume.crossing(a, b, plane);
-    }
-    return true;
-  }
-
-  /// A square.
-  TL_INLINE void draw_point(ScreenVertex at, int sheet, const auto& pen) const {
-    const int size = round_to_int(point_size * kSubpixels), left = at.x - size / 2, top = at.y - size / 2;
-    for (int y = next_pixel(top, canvas.height); y < next_pixel(top + size, canvas.height); ++y)
-      for (int x = next_pixel(left, canvas.width); x < next_pixel(left + size, canvas.width); ++x)
-        target.write(pen, canvas.index(x, y, sheet), x, y, at.nearness);
-  }
-
-  /// Steps along the longer axis, and covers as much of the other as gives the width at right angles.
-  TL_INLINE void draw_line(ScreenVertex a, ScreenVertex b, int sheet, const auto& pen) const {
-    const bool is_steep = abs(b.y - a.y) > abs(b.x - a.x);
-    if (is_steep) a = {a.y, a.x, a.nearness}, b = {b.y, b.x, b.nearness};
-    const int length_limit = is_steep ? canvas.height : canvas.width,
-              side_limit = is_steep ? canvas.width : canvas.height;
-    if (a.x == b.x) return;
-    const float per_subpixel = 1 / float(b.x - a.x), rise = float(b.y - a.y);
-    const int thickness = round_to_int(line_width * kSubpixels * sqrtf(1 + square(rise * per_subpixel)));
-    for (int along = next_pixel(min_of(a.x, b.x), length_limit);
-         along < next_pixel(max_of(a.x, b.x), length_limit); ++along) {
-      const float t = float(along * kSubpixels - a.x) * per_subpixel;
-
-      const int edge = a.y + round_to_int(rise * t) - thickness / 2;
-      for (int side = next_pixel(edge, side_limit); side < next_pixel(edge + thickness, side_limit); ++side) {
-        const int x = is_steep ? side : along, y = is_steep ? along : side;
-        target.write(pen, canvas.index(x, y, sheet), x, y, lerp(a.nearness, b.nearness, t));
-      }
-    }
-  }
+ private:
+  Device& device_;
+  const DeviceScene& scene_;
+  Buffer<StrokeRange> ranges_[kSolidities];
+  u32 counts_[kSolidities] = {};
 };
 
 }  // namespace twinlight

@@ -6,39 +6,25 @@ Visibility::Visibility(Device& device, const DeviceScene& scene)
     : device_(device),
       scene_(scene),
       clusters_(device, scene),
-      scheduler_(device, scene.view(), clusters_.view()) {
+      scheduler_(device, scene.view(), clusters_.view()),
+      strokes_(device, scene) {
   const Scene& source = scene.source();
   for (int kind = 0; kind < kSolidities; ++kind) {
     Share& share = shares_[kind];
-    std::vector<StrokeRange> strokes;
+
     for (u32 object = 0; object < source.objects.size(); ++object) {
       const u32 mesh = source.objects[object].mesh;
       if (const Clusters::Group group = clusters_.group(mesh, Solidity(kind)); group.count > 0) {
         share.groups.emplace_back(object, group);
         share.cluster_count += group.count;
       }
-      u32 number = 0;
-      for (const Primitive& primitive : source.meshes[mesh].primitives) {
-        if (primitive.topology != Topology::triangles &&
-            solidity_of(source.materials[primitive.material]) == Solidity(kind)) {
-          strokes.push_back({share.stroke_count, object, number, primitive.topology});
-          share.stroke_count += primitive.element_count;
-        }
-        number += primitive.element_count;
-      }
     }
-    share.strokes = Buffer<StrokeRange>(device, strokes);
   }
 }
 
 Canvas Visibility::make_canvas(std::span<const Viewpoint> viewpoints, int width, int height) {
-  return {keys_.reserve(device_, Canvas::keys_per_sheet(width, height) * viewpoints.size()),
-          viewpoints_.assign(device_, viewpoints),
-          int(viewpoints.size()),
-          width,
-          height,
-          round_up(width, kTileSize),
-          round_up(height, kTileSize)};
+  Key* keys = keys_.reserve(device_, Canvas::keys_per_sheet(width, height) * viewpoints.size());
+  return Canvas::of(keys, viewpoints_.assign(device_, viewpoints), int(viewpoints.size()), width, height);
 }
 
 RunList Visibility::runs_of(Solidity solidity, int sheet_count) {
@@ -72,16 +58,6 @@ RunList Visibility::runs_of(Solidity solidity, int sheet_count) {
   return {runs.data(), u32(runs.size()), coarse_runs.data(), u32(coarse_runs.size()), share.cluster_count};
 }
 
-template <class Target>
-void Visibility::draw_strokes(Solidity solidity, const Canvas& canvas, const DrawStyle& style,
-                              const Target& target) {
-  const Share& share = shares_[int(solidity)];
-  if (share.stroke_count == 0 || (style.point_size == 0 && style.line_width == 0)) return;
-  device_.for_each(share.stroke_count,
-                   DrawStroke<Target>{scene_.view(), canvas, target, share.strokes.data(),
-                                      u32(share.strokes.size()), style.point_size, style.line_width});
-}
-
 void Visibility::draw_solid(const Canvas& canvas, const DrawStyle& style) {
   scheduler_.draw({canvas,
                    style.two_sided,
@@ -89,19 +65,18 @@ void Visibility::draw_solid(const Canvas& canvas, const DrawStyle& style) {
                    runs_of(Solidity::masked, canvas.sheet_count),
                    {},
                    style.queue_limit});
-  draw_strokes(Solidity::opaque, canvas, style, PlainTarget{canvas.keys});
-  draw_strokes(Solidity::masked, canvas, style, TestedTarget{scene_.view(), canvas, {}});
+  strokes_.draw(Solidity::opaque, canvas, style.strokes);
+  strokes_.draw(Solidity::masked, canvas, style.strokes);
 }
 
 bool Visibility::has_see_through() const {
-  const Share& share = shares_[int(Solidity::see_through)];
-  return share.cluster_count + share.stroke_count > 0;
+  return shares_[int(Solidity::see_through)].cluster_count > 0 || strokes_.has(Solidity::see_through);
 }
 
 void Visibility::draw_see_through(const Canvas& canvas, const DrawStyle& style, const FragmentTest& test) {
   if (const RunList runs = runs_of(Solidity::see_through, canvas.sheet_count); runs.run_count > 0)
     scheduler_.draw({canvas, style.two_sided, std::nullopt, runs, test, style.queue_limit});
-  draw_strokes(Solidity::see_through, canvas, style, TestedTarget{scene_.view(), canvas, test});
+  strokes_.draw(Solidity::see_through, canvas, style.strokes, test);
 }
 
 }  // namespace twinlight

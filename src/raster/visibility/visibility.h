@@ -12,7 +12,7 @@ namespace twinlight {
 
 struct DrawStyle {
   bool two_sided = false;
-  float point_size = 0, line_width = 0;  // with 0, none are drawn
+  StrokeSizes strokes;
   u32 queue_limit = WorkLimits().queued_triangles;
 };
 
@@ -39,18 +39,15 @@ class Visibility {
     u64 cluster_count = 0;
     std::map<u32, Buffer<Run>> runs;               // by their length
     std::map<u64, Buffer<CoarseRun>> coarse_runs;  // likewise
-    Buffer<StrokeRange> strokes;
-    u32 stroke_count = 0;
   };
 
   RunList runs_of(Solidity solidity, int sheet_count);
-  template <class Target>
-  void draw_strokes(Solidity solidity, const Canvas& canvas, const DrawStyle& style, const Target& target);
 
   Device& device_;
   const DeviceScene& scene_;
   Clusters clusters_;
   Scheduler scheduler_;
+  Strokes strokes_;
   Share shares_[kSolidities];
   Buffer<Key> keys_;
   Buffer<Viewpoint> viewpoints_;

@@ -1,0 +1,39 @@
+#include "trace/stroke_overlay.h"
+
+#include "raster/visibility/strokes.h"
+
+namespace twinlight {
+
+StrokeOverlay draw_stroke_overlay(Device& device, const DeviceScene& scene, std::span<const View> views,
+                                  const FrameRequest& request, Buffer<Key>& keys) {
+  if (!scene.has_strokes()) return {};
+  const auto sheet_keys = [&](int fineness) {
+    return Canvas::keys_per_sheet(request.width * fineness, request.height * fineness);
+  };
+  const bool has_room = 3 * max_of(request.width, request.height) <= kMaxImageSide &&
+                        sheet_keys(3) <= request.limits.samples_in_flight;
+  const int fineness = has_room && request.samples > 1 ? 3 : 1;
+  const float scale = float(fineness);
+
+  std::vector<Viewpoint> viewpoints;
+  for (const View& view : views) {
+    Viewpoint& finer = viewpoints.emplace_back(Viewpoint::of(view, scene.bounds()));
+    finer.focal *= scale, finer.inverse_focal /= scale, finer.center = (finer.center + 0.5f) * scale - 0.5f;
+  }
+  const Buffer<Viewpoint> on_device(device, viewpoints);
+  keys = Buffer<Key>(device, sheet_keys(fineness) * views.size());
+  keys.fill_bytes(0);
+  const auto canvas_of = [&](size_t view) {
+    return Canvas::of(keys.data() + view * sheet_keys(fineness), on_device.data() + view, 1,
+                      request.width * fineness, request.height * fineness);
+  };
+
+  const Strokes strokes(device, scene);
+  for (size_t view = 0; view < views.size(); ++view)
+    for (int solidity = 0; solidity < kSolidities; ++solidity)
+      strokes.draw(Solidity(solidity), canvas_of(view),
+                   {request.point_size * scale, request.line_width * scale});
+  return {canvas_of(0), fineness};
+}
+
+}  // namespace twinlight
