@@ -65,10 +65,7 @@ struct CenterPasses {
       const PixelRay ray = view.ray_through(at);
       const SoftwareSampler sampler = {scene.textures};
       const PixelHit<float> hit = meet(triangle, element.primitive(scene).topology, view, ray);
-      Surface surface;
-      SurfacePoint<SoftwareSampler>{scene, sampler, element, hit.footprint}.orient(
-          triangle, -unit(ray.direction), surface);
-      normal = surface.normal;
+      normal = SurfacePoint(scene, sampler, element, hit.footprint).normal(triangle, -unit(ray.direction));
       in_camera = view.axes.to_local(normal) * Vec3(1, -1, -1);
     }
     if (film.normal) film.normal[pixel] = normal;

@@ -42,28 +42,12 @@ class SurfacePoint {
 
   TL_INLINE Vector emission() const { return material_.emission * texel(material_.emission_texture); }
 
-  /// Fills in the normals. `to_viewer` is of unit length.
-  TL_INLINE void orient(const TriangleOf<F>& triangle, Vector to_viewer, SurfaceOf<F>& surface) const {
-    const Vector bump = texel(material_.normal_texture) * 2.0f - 1.0f;
-    const PlacedObject& object = load_constant(&object_);
-    Vector front = to_viewer;
-    if (primitive_.topology == Topology::triangles)
-      front = or_else(unit_at_any_scale(triangle.normal()) * (object.is_mirrored ? -1.0f : 1.0f), to_viewer);
-
-    Vector smooth = front;
-    if (primitive_.has_normals) {
-      const Vector given = unit(object.normal_to_world(
-          interpolate(scene_.normals, primitive_.normal_offset, element_, footprint_.at)));
-      // Files have zero normals, and normals that contradict the winding.
-      smooth = or_else(given * sign_of(dot(given, front)), front);
-    }
-    const Vector mapped =
-        material_.normal_texture.texture == kNone ? smooth : mapped_normal(triangle, smooth, bump);
-
-    const F side = sign_of(dot(front, to_viewer));
-    surface.is_front = side > 0;
-    surface.geometric_normal = front * side, surface.smooth_normal = smooth * side,
-    surface.normal = mapped * side;
+  /// As in surface(), without reading the other textures.
+  TL_INLINE Vector normal(const TriangleOf<F>& triangle, Vector to_viewer) const {
+    SurfaceOf<F> surface;
+    orient(triangle, to_viewer, unmapped_normals(triangle, to_viewer), texel(material_.normal_texture),
+           surface);
+    return surface.normal;
   }
 
   /// How far the smooth surface that the corners' normals suggest lies above the triangle, on the side of
@@ -80,25 +64,28 @@ class SurfacePoint {
     return interpolate(below_tangent_plane(0), below_tangent_plane(1), below_tangent_plane(2), footprint_.at);
   }
 
+  /// `to_viewer` is of unit length.
   TL_INLINE SurfaceOf<F> surface(const TriangleOf<F>& triangle, Vector to_viewer) const {
-    // The common textures come first and together, so that a GPU waits for them once.
-    const Vector base = texel(material_.base_color_texture),
-                 packed = texel(material_.metallic_roughness_texture);
     SurfaceOf<F> surface;
     surface.material = &material_;
-    orient(triangle, to_viewer, surface);
+    // A GPU waits for one texture before it asks for the next, so there is work to do between them.
+    const Vector bump = texel(material_.normal_texture);
+    const Normals normals = unmapped_normals(triangle, to_viewer);
+    const Vector packed = texel(material_.metallic_roughness_texture);
+    orient(triangle, to_viewer, normals, bump, surface);
+    const Vector base = texel(material_.base_color_texture);
 
     const Material& m = load_constant(&material_);
     surface.is_unlit = m.unlit || (primitive_.topology != Topology::triangles && !primitive_.has_normals);
-    surface.base_color = Vec3(m.base_color) * base;
+    Vector tint = Vec3(m.base_color);
     if (primitive_.has_colors)
-      surface.base_color *=
-          Vector(interpolate(scene_.colors, primitive_.color_offset, element_, footprint_.at));
+      tint *= Vector(interpolate(scene_.colors, primitive_.color_offset, element_, footprint_.at));
     surface.emission = m.emission * texel(material_.emission_texture);
     surface.roughness = saturate(m.roughness * packed.y);
     surface.metallic = saturate(m.metallic * packed.z);
     surface.occlusion = lerp(F(1.0f), texel(material_.occlusion_texture).x, m.occlusion_strength);
     surface.transmission = m.transmission * texel(material_.transmission_texture).x;
+    surface.base_color = tint * base;
     return surface;
   }
 
@@ -110,6 +97,33 @@ class SurfacePoint {
                            primitive_.has_plain_uvs
                                ? plain_uvs_
                                : in_texture(scene_, element_, load_constant(&slot), footprint_));
+  }
+
+  struct Normals {
+    Vector front, smooth;
+  };
+
+  TL_INLINE Normals unmapped_normals(const TriangleOf<F>& triangle, Vector to_viewer) const {
+    const PlacedObject& object = load_constant(&object_);
+    Vector front = to_viewer;
+    if (primitive_.topology == Topology::triangles)
+      front = or_else(unit_at_any_scale(triangle.normal()) * (object.is_mirrored ? -1.0f : 1.0f), to_viewer);
+    if (!primitive_.has_normals) return {front, front};
+    const Vector given = unit(object.normal_to_world(
+        interpolate(scene_.normals, primitive_.normal_offset, element_, footprint_.at)));
+    // Files have zero normals, and normals that contradict the winding.
+    return {front, or_else(given * sign_of(dot(given, front)), front)};
+  }
+
+  TL_INLINE void orient(const TriangleOf<F>& triangle, Vector to_viewer, const Normals& normals, Vector bump,
+                        SurfaceOf<F>& surface) const {
+    const bool is_mapped = material_.normal_texture.texture != kNone;
+    const Vector mapped =
+        is_mapped ? mapped_normal(triangle, normals.smooth, bump * 2.0f - 1.0f) : normals.smooth;
+    const F side = sign_of(dot(normals.front, to_viewer));
+    surface.is_front = side > 0;
+    surface.geometric_normal = normals.front * side, surface.smooth_normal = normals.smooth * side,
+    surface.normal = mapped * side;
   }
 
   /// glTF 2.0, section 3.9.3: green points up the picture, which is towards smaller v.

@@ -57,7 +57,7 @@ TEST_CASE("path: one sample is the pixel's centre, and more measure coverage") {
 
 TEST_CASE("path: with nothing to hit, the background shows") {
   Stage stage(Mode::path);
-  stage.add({{0, 0, -1}, {1, 0, -1}}, {}, matte(), DMat4(1), Topology::lines);
+  stage.add({{0, 0, 1}, {1, 0, 1}}, {}, matte(), DMat4(1), Topology::lines);
   stage.scene.environment = Environment::constant(Vec3(2));
   on_every_device([&](Renderer& renderer) {
     stage.request.background.kind = BackgroundKind::transparent;

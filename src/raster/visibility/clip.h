@@ -51,31 +51,34 @@ struct ClipVolume {
 struct ClipPolygon {
   static constexpr int kMostCorners = 3 + ClipVolume::kPlanes;
 
-  DVec3 corners[kMostCorners];
-  int count;
+  DVec3 lists[2][kMostCorners];  // each plane reads one and writes the other
+  int current = 0, count = 3;
 
-  TL_NOINLINE void clip(const ClipVolume& volume) {
+  TL_INLINE DVec3& operator[](int corner) { return lists[current][corner]; }
+
+  /// `planes` has a bit for each plane that a corner may lie outside of.
+  TL_NOINLINE void clip(const ClipVolume volume, u32 planes) {
+    TL_UNROLL
     for (int plane = 0; plane < ClipVolume::kPlanes; ++plane) {
-      u32 outside = 0;
-      for (int i = 0; i < count; ++i) outside |= u32(volume.distance(corners[i], plane) < 0) << i;
-      if (!outside) continue;
-      DVec3 before[kMostCorners];
-      const int count_before = count;
-      for (int i = 0; i < count; ++i) before[i] = corners[i];
-      count = 0;
-      for (int i = 0; i < count_before; ++i) {
-        const int next = i + 1 < count_before ? i + 1 : 0;
-        const bool is_out = outside >> i & 1;
-        if (!is_out) add(before[i]);
-        if (is_out != bool(outside >> next & 1))
-          add(volume.crossing(before[is_out ? next : i], before[is_out ? i : next], plane));
+      if (!(planes >> plane & 1) || count == 0) continue;
+      const DVec3* from = lists[current];
+      DVec3* to = lists[current ^= 1];
+      DVec3 before = from[count - 1];
+      bool was_out = volume.distance(before, plane) < 0;
+      int kept = 0;
+      // Each plane adds at most one corner; the tests of `kept` only guard against rounding in degenerate
+      // polygons.
+      TL_NO_UNROLL
+      for (int i = 0, end = count; i < end; ++i) {
+        const DVec3 corner = from[i];
+        const bool is_out = volume.distance(corner, plane) < 0;
+        if (is_out != was_out && kept < kMostCorners)
+          to[kept++] = volume.crossing(is_out ? before : corner, is_out ? corner : before, plane);
+        if (!is_out && kept < kMostCorners) to[kept++] = corner;
+        before = corner, was_out = is_out;
       }
+      count = kept;
     }
-  }
-
-  // Each plane adds at most one corner; the test only guards against rounding in degenerate polygons.
-  TL_INLINE void add(DVec3 corner) {
-    if (count < kMostCorners) corners[count++] = corner;
   }
 };
 
@@ -104,15 +107,17 @@ class Clipper {
       if (facing.keeps(area) && !pixel_box(t, canvas_).is_empty())
         emit(area > 0 ? t : ScreenTriangle{t.a, t.c, t.b, id});
     };
-    if (!(safe_band_.planes_outside(a) | safe_band_.planes_outside(b) | safe_band_.planes_outside(c))) {
+    const u32 crossed =
+        safe_band_.planes_outside(a) | safe_band_.planes_outside(b) | safe_band_.planes_outside(c);
+    if (!crossed) {
       finish({snap(a), snap(b), snap(c), id});
       return;
     }
     ClipPolygon polygon;
-    polygon.corners[0] = a, polygon.corners[1] = b, polygon.corners[2] = c, polygon.count = 3;
-    polygon.clip(ClipVolume(guard_band_));
+    polygon[0] = a, polygon[1] = b, polygon[2] = c;
+    polygon.clip(guard_band_, crossed);
     for (int i = 2; i < polygon.count; ++i)
-      finish({snap(polygon.corners[0]), snap(polygon.corners[i - 1]), snap(polygon.corners[i]), id});
+      finish({snap(polygon[0]), snap(polygon[i - 1]), snap(polygon[i]), id});
   }
 
  private:

@@ -32,7 +32,7 @@ __device__ __noinline__ void draw_without_queues(const DrawList& list, int warp,
 template <class Target>
 __device__ inline void draw_small_and_medium(const Canvas& canvas, const Queues& queues, int warp,
                                              const Target& target, WarpPens<Target>& pens) {
-  constexpr int kMediumPerWarp = Target::kIsPlain ? 4 : 1, kSmallPerWarp = Target::kIsPlain ? kWarpSize : 8;
+  constexpr int kMediumPerWarp = 4, kSmallPerWarp = Target::kIsPlain ? kWarpSize : 16;
   const int small_count = queues.counters[Queues::kSmall], medium_count = queues.counters[Queues::kMedium];
   const int medium_chunks = divide_up(medium_count, kMediumPerWarp);
   const int chunks = medium_chunks + divide_up(small_count, kSmallPerWarp);

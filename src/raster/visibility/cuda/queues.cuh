@@ -22,15 +22,17 @@ struct Queues {
   enum Counter : u8 { kSmall, kMedium, kPatchy, kHasOverflowed, kFinishedBlocks, kFirstLarge };
   /// A triangle is small up to this many pixels in its box, and large beyond kMaxSpanSide.
   static constexpr int kSmallBoxPixels = 64;
+  static constexpr int kLeastPatchyPixels = 24 * 24, kMostPatchyPixels = 256 * 256;
   static constexpr int kSizes = 4;
 
   int* counters;
   QueuedTriangle* triangles;  // small, medium, patchy and large, with `capacity` for each size
   TileBox* tile_boxes;        // of the large ones
   int capacity, large_per_sheet;
-  /// A large triangle with at most this many pixels in its box is patchy instead: warps share its patches, so
-  /// that many of them in one tile do not all wait for that tile's block.
-  int patchy_box_pixels;
+  /// Whether the triangles are tested. Those with a middling box are then patchy instead of medium or large:
+  /// several warps share each, so that none is long at it, and many in one tile do not all wait for that
+  /// tile's block.
+  bool has_patchy;
 
   __device__ QueuedTriangle* of_size(Counter size) const { return triangles + size_t(size) * capacity; }
   __device__ QueuedTriangle* large(int sheet) const {
@@ -41,8 +43,11 @@ struct Queues {
   __device__ void push(const ScreenTriangle& t, int sheet, const Canvas& canvas) const {
     const PixelBox box = pixel_box(t, canvas);
     const int pixels = box.width * box.height;
-    const Counter size = SubpixelBox(t).is_large() ? kPatchy : pixels > kSmallBoxPixels ? kMedium : kSmall;
-    const bool is_large = size == kPatchy && pixels > patchy_box_pixels;
+    const bool is_long = SubpixelBox(t).is_large();
+    const bool is_patchy =
+        has_patchy && (is_long || pixels > kLeastPatchyPixels) && pixels <= kMostPatchyPixels;
+    const bool is_large = is_long && !is_patchy;
+    const Counter size = is_patchy ? kPatchy : pixels > kSmallBoxPixels ? kMedium : kSmall;
     const int slot = reserve_slot(is_large ? kFirstLarge + sheet : size);
     if (u32(slot) >= u32(is_large ? large_per_sheet : capacity)) {
       counters[kHasOverflowed] = 1;  // the queue pass then draws from the clusters

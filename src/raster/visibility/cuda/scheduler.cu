@@ -15,13 +15,12 @@ namespace {
 // A small scene needs a warp for each cluster to fill the GPU; a large one culls best with all 32 lanes.
 constexpr u64 kFineWarpsWanted = 49152;
 constexpr int kLeastClearingBlocks = 1024;
-constexpr int kPatchyBoxPixels = 256 * 256;  // for tested triangles; opaque ones are faster in tiles
 constexpr size_t kMostGraphs = 16;
 constexpr int kUrgent = -1;  // a stream priority
 
 class QueueMemory {
  public:
-  Queues reserve(Device& device, const DrawJob& job, const RunList& work, int patchy_box_pixels) {
+  Queues reserve(Device& device, const DrawJob& job, const RunList& work, bool is_tested) {
     if (counters_.empty()) {
       counters_ = Buffer<int>(device, Queues::kFirstLarge + Visibility::kMostSheets);
       counters_.fill_bytes(0);
@@ -36,7 +35,7 @@ class QueueMemory {
             tile_boxes_.reserve(device, capacity),
             capacity,
             capacity / int(sheets),
-            patchy_box_pixels};
+            is_tested};
   }
 
  private:
@@ -130,9 +129,9 @@ const u32 Scheduler::kCoarseRunsWanted = 1024;
 void Scheduler::draw(const DrawJob& job) {
   State& state = *state_;
   Launches launches = {job};
-  if (job.plain) launches.plain_queues = state.plain_memory.reserve(state.device, job, *job.plain, 0);
+  if (job.plain) launches.plain_queues = state.plain_memory.reserve(state.device, job, *job.plain, false);
   if (job.tested.run_count > 0)
-    launches.tested_queues = state.tested_memory.reserve(state.device, job, job.tested, kPatchyBoxPixels);
+    launches.tested_queues = state.tested_memory.reserve(state.device, job, job.tested, true);
 
   auto known = std::ranges::find_if(state.graphs, [&](const auto& entry) { return entry.first == launches; });
   if (known == state.graphs.end()) {
