@@ -51,20 +51,35 @@ struct Film {
     return wants_normals() || wants_place() || id || material || triangle;
   }
 
+  /// Exposed and tone mapped.
+  template <Real F>
+  TL_INLINE Vec3Of<F> shown(Vec3Of<F> radiance) const {
+    return tone_mapped(radiance * exposure, tone_map);
+  }
+  /// Likewise for the lit part of a mean, premultiplied.
+  template <Real F>
+  TL_INLINE Vec3Of<F> shown(const GatheredOf<F>& mean) const {
+    return shown(mean.lit * (1 / max_of(mean.lit_alpha, 1e-20f))) * mean.lit_alpha;
+  }
+
   /// From the mean over a pixel's samples.
   template <Real F>
-  TL_INLINE Developed<F> developed(GatheredOf<F> mean) const {
+  TL_INLINE Developed<F> developed(const GatheredOf<F>& mean) const {
+    return developed(mean, display && any(mean.lit_alpha > 0) ? shown(mean) : Vec3Of<F>(0.0f));
+  }
+  template <Real F>
+  TL_INLINE Developed<F> developed(GatheredOf<F> mean, Vec3Of<F> shown_lit) const {
     F alpha = mean.lit_alpha + mean.unlit_alpha;
     alpha = select(alpha > 0.99999f, 1.0f, alpha);  // weights such as 1/3 do not quite add up
     if (background.kind == BackgroundKind::color) mean.unlit += background.color * (1 - alpha), alpha = 1;
     Developed<F> pixel = {Vec4Of<F>(mean.lit + mean.unlit, alpha), 0};
     const IndexOf<F> alpha_byte = to_byte(alpha);
     if (!display || !any(alpha_byte != 0)) return pixel;
-    const Vec3Of<F> lit = tone_mapped(mean.lit * (exposure / max_of(mean.lit_alpha, 1e-20f)), tone_map);
-    const Vec3Of<F> shown = (mean.unlit + lit * mean.lit_alpha) * (1 / alpha);
+    const Vec3Of<F> straight = (mean.unlit + shown_lit) * (1 / alpha);
     pixel.display = select(
         alpha_byte != 0,
-        pack_rgba8(to_srgb_byte(shown.x), to_srgb_byte(shown.y), to_srgb_byte(shown.z), alpha_byte), 0u);
+        pack_rgba8(to_srgb_byte(straight.x), to_srgb_byte(straight.y), to_srgb_byte(straight.z), alpha_byte),
+        0u);
     return pixel;
   }
 

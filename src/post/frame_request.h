@@ -37,15 +37,16 @@ struct FrameRequest {
   ToneMap tone_map = ToneMap::neutral;
   float exposure_stops = 0;
 
+  double time_limit_seconds = kInfinity;
+  float point_size = 2, line_width = 1;  // in pixels
+
   // For the path tracer.
   u32 bounces = 8;
   u32 seed = 0;
-  double time_limit_seconds = kInfinity;
 
-  // For the rasterizer. Sizes are in pixels.
+  // For the rasterizer.
   bool shadows = true;
-  float point_size = 2, line_width = 1;
-  float wireframe_width = 0;  // 0 draws none
+  float wireframe_width = 0;  // in pixels; 0 draws none
 
   WorkLimits limits;
 };

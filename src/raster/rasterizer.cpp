@@ -1,5 +1,6 @@
 #include "raster/rasterizer.h"
 
+#include "core/stopwatch.h"
 #include "raster/lighting/fit_area_lights.h"
 #include "raster/resolve/sample_pattern.h"
 
@@ -43,15 +44,33 @@ Rasterizer::Rasterizer(Device& device, const DeviceScene& scene)
 void Rasterizer::prepare(const FrameRequest& request) {
   if (!is_shaded(request)) return;
   if (!shading_) shading_.emplace(device_, scene_);
-  if (pattern_.size() != request.samples) pattern_ = sample_pattern(request.samples);
+
   const int side = max_of(request.width, request.height);
   if (request.shadows && shading_->lighting.has_lights() &&
       (!shadow_maps_ || shadow_maps_->picture_side() != side))
     shadow_maps_.emplace(device_, scene_, visibility_, shading_->area_lights, side);
 }
 
-void Rasterizer::render(std::span<const View> views, const FrameRequest& request, const Film& film,
-                        const Progress& progress) {
+// A pattern cannot be cut short, so with a time limit one group is timed, and a pattern that fits is taken.
+u32 Rasterizer::render(std::span<const View> views, const FrameRequest& request, const Film& film,
+                       const Progress& progress) {
+  FrameRequest taken = request;
+  if (request.time_limit_seconds < kInfinity && request.samples > kGroupSamples) {
+    const Stopwatch clock;
+    taken.samples = kGroupSamples;
+    render_all(views, taken, film, {});
+    device_.synchronize();
+    const double groups = 1000 * request.time_limit_seconds / clock.milliseconds() - 1;
+    if (groups < 2) return taken.samples;
+    taken.samples = u32(min_of<double>(std::floor(groups) * kGroupSamples, request.samples));
+  }
+  render_all(views, taken, film, progress);
+  return taken.samples;
+}
+
+void Rasterizer::render_all(std::span<const View> views, const FrameRequest& request, const Film& film,
+                            const Progress& progress) {
+  if (is_shaded(request) && pattern_.size() != request.samples) pattern_ = sample_pattern(request.samples);
   const Frame frame = {
       views,
       request,
@@ -78,7 +97,8 @@ void Rasterizer::render(std::span<const View> views, const FrameRequest& request
   double done = 0;
   for (size_t first = 0; first < views.size(); first += batch) {
     const std::span<const View> own = views.subspan(first, min_of(batch, views.size() - first));
-    const Shadows shadows = has_shadows ? shadow_maps_->for_views(own, film.width, film.height) : Shadows();
+    const Shadows shadows =
+        has_shadows ? shadow_maps_->for_views(own, film.width, film.height, frame.style) : Shadows();
     for (int row = 0; row < film.height; row += rows) {
       const FilmRegion region = {int(first), int(own.size()), row, min_of(rows, film.height - row)};
       render_region(frame, region, shadows, [&](size_t samples) {

@@ -16,8 +16,9 @@ class Rasterizer {
   /// Builds what else the frame needs, unless an earlier one did.
   void prepare(const FrameRequest& request);
 
-  void render(std::span<const View> views, const FrameRequest& request, const Film& film,
-              const Progress& progress);
+  /// Returns the samples per pixel that were taken.
+  u32 render(std::span<const View> views, const FrameRequest& request, const Film& film,
+             const Progress& progress);
 
  private:
   // What only colour and albedo need.
@@ -41,6 +42,8 @@ class Rasterizer {
     const View* views_on_device;
   };
 
+  void render_all(std::span<const View> views, const FrameRequest& request, const Film& film,
+                  const Progress& progress);
   void render_region(const Frame& frame, FilmRegion region, const Shadows& shadows,
                      const std::function<void(size_t)>& after_samples);
   Canvas draw(const Frame& frame, FilmRegion region, std::span<const Vec2> offsets);

@@ -48,8 +48,7 @@ class Pipeline final : public Backend {
       const PathTracer::Result result = loaded_->path_tracer.render(views, request, film, progress);
       statistics.rays = result.rays, statistics.samples = result.samples;
     } else {
-      loaded_->rasterizer->render(views, request, film, progress);
-      statistics.samples = request.samples;
+      statistics.samples = loaded_->rasterizer->render(views, request, film, progress);
     }
     statistics.stages_ms = device_.end_stages();
     device_.synchronize();

@@ -52,13 +52,16 @@ class BsdfOf {
                ggx_density(alpha, specular_normal, half);
   }
 
+  /// The normal of a microfacet that the viewer sees.
+  TL_INLINE Vec3 sample_facet(Vec2 random) const {
+    const Basis frame = Basis::around(specular_normal);
+    return frame.to_world(
+        sample_visible_normal(alpha, with_component(frame.to_local(out), 2, cos_out), random));
+  }
+
   /// A direction of unit length, which may lie below the surface. Its weight is evaluate() / density().
   TL_INLINE Vec3 sample(float lobe, Vec2 random) const {
-    if (lobe < specular_chance()) {
-      const Basis frame = Basis::around(specular_normal);
-      const Vec3 local = with_component(frame.to_local(out), 2, cos_out);
-      return mirrored(out, frame.to_world(sample_visible_normal(alpha, local, random)));
-    }
+    if (lobe < specular_chance()) return mirrored(out, sample_facet(random));
     const float radius = sqrtf(random.y), angle = 2 * kPi * random.x;
     return Basis::around(normal).to_world({radius * cosf(angle), radius * sinf(angle), sqrtf(1 - random.y)});
   }

@@ -109,8 +109,7 @@ void DeviceScene::upload_meshes(Device& device) {
   const std::vector<Box> boxes = mesh_boxes(scene);
   u32 element_count = 0;
   for (const Mesh& mesh : scene.meshes) {
-    MeshRange& own =
-        meshes_.emplace_back(MeshRange{u32(layouts.size()), element_count, 0, boxes[meshes_.size()]});
+    MeshRange& own = meshes_.emplace_back(MeshRange{element_count, 0, boxes[meshes_.size()]});
     for (const Primitive& primitive : mesh.primitives) {
       layouts.push_back(layout_of(primitive, scene.materials[primitive.material]));
       ranges.push_back(
@@ -148,19 +147,20 @@ void DeviceScene::place_objects() {
   if (!all.is_empty()) bounds_ = on_device(all);
 
   std::vector<u32> first_ids;
+  u32 id_count = 0;
   for (size_t i = 0; i < scene.objects.size(); ++i) {
     const MeshRange& mesh = meshes_[scene.objects[i].mesh];
     PlacedObject& object = objects_.emplace_back(place(scene.objects[i].to_world, origin_));
-    object.first_id = first_ids.emplace_back(id_count_);
+    object.first_id = first_ids.emplace_back(id_count);
     object.first_element = mesh.first_element;
     object_boxes_.push_back(on_device(placed[i]));
-    id_count_ += mesh.element_count;
+    id_count += mesh.element_count;
   }
 
   // With several entries for each object, most ids need no search.
   const u64 wanted_entries = clamp_to<u64>(u64(64) * objects_.size(), 2, kMostGuideEntries);
-  while (id_count_ >> view_.guide_shift > wanted_entries) ++view_.guide_shift;
-  std::vector<u32> guide((id_count_ >> view_.guide_shift) + 2);
+  while (id_count >> view_.guide_shift > wanted_entries) ++view_.guide_shift;
+  std::vector<u32> guide((id_count >> view_.guide_shift) + 2);
   for (u32 entry = 0, object = 0; entry < guide.size(); guide[entry++] = object)
     while (object + 1 < first_ids.size() && first_ids[object + 1] <= u64(entry) << view_.guide_shift)
       ++object;

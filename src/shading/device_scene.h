@@ -10,9 +10,9 @@
 
 namespace twinlight {
 
-/// Where a mesh's primitives and elements lie in the arrays of SceneView.
+/// Where a mesh's elements lie in SceneView::elements.
 struct MeshRange {
-  u32 first_primitive, first_element, element_count;
+  u32 first_element, element_count;
   Box box;  // in the mesh's own space
 };
 
@@ -32,8 +32,6 @@ class DeviceScene {
   const std::vector<Box>& object_boxes() const { return object_boxes_; }
   const std::vector<PlacedObject>& objects() const { return objects_; }
   const std::vector<MeshRange>& meshes() const { return meshes_; }
-  /// Every id of a Hit is below this.
-  u32 id_count() const { return id_count_; }
   /// Whether any mesh has points or lines.
   bool has_strokes() const { return has_strokes_; }
 
@@ -53,7 +51,7 @@ class DeviceScene {
   std::vector<Box> object_boxes_;
   std::vector<PlacedObject> objects_;
   std::vector<MeshRange> meshes_;
-  u32 id_count_ = 0;
+
   bool has_strokes_ = false;
 };
 

@@ -33,6 +33,12 @@ struct alignas(16) View {
             std::holds_alternative<Orthographic>(camera.projection)};
   }
 
+  /// The same field of view, with `factor` times the pixels.
+  View scaled(Vec2 factor) const {
+    return {axes,           eye, focal * factor, (center + 0.5f) * factor - 0.5f, inverse_focal / factor,
+            is_orthographic};
+  }
+
   template <Real F = float>
   TL_INLINE PixelRayOf<F> ray_through(Vec2Of<F> pixel) const {
     const Vec2Of<F> slope = (pixel - center) * inverse_focal;

@@ -55,19 +55,20 @@ PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRe
   if (pixel_count == 0) return result;
 
   const Buffer<View> device_views(device_, views);
-  Buffer<Key> stroke_keys;
-  const PathContext context = {.scene = scene_.view(),
-                               .tree = tree_.view(),
-                               .lights = lights_ ? lights_->sampler() : LightSampler{},
-                               .strokes = draw_stroke_overlay(device_, scene_, views, request, stroke_keys),
-                               .views = device_views.data(),
-                               .film = film,
-                               .bounces = min_of(request.bounces, kNone - 1),
-                               .seed_key = hash(request.seed),
-                               .footprint_scale = max_of(1 / sqrtf(float(request.samples)), 0.125f),
-                               .jitters = request.samples > 1,
-                               .two_sided = request.two_sided,
-                               .has_alpha_tests = tree_.has_alpha_tests()};
+  OverlayMemory overlay_memory;
+  const PathContext context = {
+      .scene = scene_.view(),
+      .tree = tree_.view(),
+      .lights = lights_ ? lights_->sampler() : LightSampler{},
+      .strokes = draw_stroke_overlay(device_, scene_, views, request, overlay_memory),
+      .views = device_views.data(),
+      .film = film,
+      .bounces = min_of(request.bounces, kNone - 1),
+      .seed_key = hash(request.seed),
+      .footprint_scale = max_of(1 / sqrtf(float(request.samples)), 0.125f),
+      .jitters = request.samples > 1,
+      .two_sided = request.two_sided,
+      .has_alpha_tests = tree_.has_alpha_tests()};
   if (film.wants_centers()) {
     device_.begin_stage("passes");
     trace_center_passes(device_, context, int(views.size()), request.limits.paths_in_flight);

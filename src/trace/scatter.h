@@ -1,7 +1,7 @@
 // What happens to a path at the end of a ray. Every device runs these functions, whatever its schedule.
 #pragma once
 
-#include "shading/bsdf.h"
+#include "trace/glass.h"
 #include "trace/wave.h"
 
 namespace twinlight {
@@ -40,12 +40,26 @@ class PathVertex {
     collect(element, surface);
     if (surface.is_unlit || context_.ends_paths_at(wave_.bounce)) return;
 
-    const Vec3 origin = lifted_point(triangle, {hit_.u, hit_.v}, surface.geometric_normal);
-    const Bsdf bsdf(surface, -ray_.direction, scene.albedo_table);
-    sample_light(bsdf, origin, surface.geometric_normal, out.shadow);
+    const auto leaving = [&](Vec3 side) { return lifted_point(triangle, {hit_.u, hit_.v}, side); };
+    const Vec3 up = surface.geometric_normal, origin = leaving(up);
+    Bsdf bsdf(surface, -ray_.direction, scene.albedo_table);
+    const Glass glass(surface, bsdf);
+    if (glass.chance < 1) sample_light(bsdf, 1 - glass.chance, origin, up, out.shadow);
     // The ray after the last bounce only looks for light.
-    if (wave_.bounce < context_.bounces || context_.lights.can_be_met)
-      sample_material(bsdf, origin, surface.geometric_normal, out.next);
+    if (wave_.bounce == context_.bounces && !context_.lights.can_be_met) return;
+
+    const Vec2 choices = draw(kChoicesDraw), random = draw(kDirectionDraw);
+    if (choices.x < glass.chance) {
+      const Vec3 direction = glass.sample(bsdf, up, choices.x / glass.chance, random);
+      // No shadow ray finds light through glass, so this ray has all the weight, as if it had been certain.
+      go_on(dot(direction, up) > 0 ? origin : leaving(-up), direction, glass.tint / glass.chance, kInfinity,
+            choices.y, out.next);
+      return;
+    }
+    const Vec3 direction = unit(bsdf.sample((choices.x - glass.chance) / (1 - glass.chance), random));
+    const float density = bsdf.density(direction) * (1 - glass.chance);
+    if (density > 0 && dot(direction, up) > 0)
+      go_on(origin, direction, bsdf.evaluate(direction) / density, density, choices.y, out.next);
   }
 
  private:
@@ -104,32 +118,28 @@ class PathVertex {
     }
   }
 
-  TL_INLINE void sample_light(const Bsdf& bsdf, Vec3 origin, Vec3 normal,
+  TL_INLINE void sample_light(const Bsdf& bsdf, float bsdf_chance, Vec3 origin, Vec3 normal,
                               Offspring<ShadowState>& shadow) const {
     const LightSample sample =
         context_.lights.sample(context_.scene, origin, normal, draw(kLightDraw), context_.two_sided);
     if (!(largest(sample.light) > 0 && dot(sample.direction, normal) > 0)) return;
     const Vec3 light = path_.throughput * sample.light * bsdf.evaluate(sample.direction) *
-                       mis_weight(sample.density, bsdf.density(sample.direction));
+                       mis_weight(sample.density, bsdf.density(sample.direction) * bsdf_chance);
     // It stops a little short, since a point light may lie right on a surface.
     shadow = {
         largest(light) > 0, {origin, sample.distance * (1 - 0x1p-16f), sample.direction, ray_.tag}, {light}};
   }
 
-  TL_INLINE void sample_material(const Bsdf& bsdf, Vec3 origin, Vec3 normal,
-                                 Offspring<PathState>& next) const {
-    const Vec2 choices = draw(kChoicesDraw);
-    const Vec3 direction = unit(bsdf.sample(choices.x, draw(kDirectionDraw)));
-    const float density = bsdf.density(direction);
-    if (!(density > 0 && dot(direction, normal) > 0)) return;
-    const Vec3 throughput = path_.throughput * bsdf.evaluate(direction) / density;
+  TL_INLINE void go_on(Vec3 origin, Vec3 direction, Vec3 weight, float density, float random,
+                       Offspring<PathState>& next) const {
+    const Vec3 throughput = path_.throughput * weight;
     if (!(largest(throughput) > 0)) return;
 
     // Russian roulette. The square root spares dim paths, which in a dark room may be all there is.
     const float survival = wave_.bounce < kFirstRouletteBounce ? 1 : min_of(sqrtf(largest(throughput)), 1.0f);
     // The less likely the direction, the wider the lobe that this ray stands for.
     const float lobe_spread = 0.125f * context_.footprint_scale * inverse_sqrt(max_of(density, 0.1f));
-    next = {choices.y < survival,
+    next = {random < survival,
             {origin, kInfinity, direction, ray_.tag},
             {throughput / survival, density, cone_width(), max_of(path_.cone_spread, lobe_spread),
              path_.sampler}};

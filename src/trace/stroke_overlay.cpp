@@ -5,7 +5,7 @@
 namespace twinlight {
 
 StrokeOverlay draw_stroke_overlay(Device& device, const DeviceScene& scene, std::span<const View> views,
-                                  const FrameRequest& request, Buffer<Key>& keys) {
+                                  const FrameRequest& request, OverlayMemory& memory) {
   if (!scene.has_strokes()) return {};
   const auto sheet_keys = [&](int fineness) {
     return Canvas::keys_per_sheet(request.width * fineness, request.height * fineness);
@@ -16,12 +16,10 @@ StrokeOverlay draw_stroke_overlay(Device& device, const DeviceScene& scene, std:
   const float scale = float(fineness);
 
   std::vector<Viewpoint> viewpoints;
-  for (const View& view : views) {
-    Viewpoint& finer = viewpoints.emplace_back(Viewpoint::of(view, scene.bounds()));
-    finer.focal *= scale, finer.inverse_focal /= scale, finer.center = (finer.center + 0.5f) * scale - 0.5f;
-  }
-  const Buffer<Viewpoint> on_device(device, viewpoints);
-  keys = Buffer<Key>(device, sheet_keys(fineness) * views.size());
+  for (const View& view : views)
+    viewpoints.push_back(Viewpoint::of(view.scaled(Vec2(scale)), scene.bounds()));
+  const Buffer<Viewpoint>& on_device = memory.viewpoints = Buffer<Viewpoint>(device, viewpoints);
+  Buffer<Key>& keys = memory.keys = Buffer<Key>(device, sheet_keys(fineness) * views.size());
   keys.fill_bytes(0);
   const auto canvas_of = [&](size_t view) {
     return Canvas::of(keys.data() + view * sheet_keys(fineness), on_device.data() + view, 1,

@@ -20,18 +20,24 @@ struct StrokeOverlay {
       return clamp_from_zero(int((at + 0.5f) * float(fineness)), size - 1);
     };
     const u32 index = canvas.index(sample(pixel.x, canvas.width), sample(pixel.y, canvas.height), 0);
-    const u32 id = id_in(canvas.keys[size_t(view_index) * canvas.key_count() + index]);
-    if (id == kNone) return hit;
+    const Key key = canvas.keys[size_t(view_index) * canvas.key_count() + index];
+    const u32 id = id_in(key);
+    if (id == kNone ||
+        (hit.id != kNone && hit.t * depth_per_t < canvas.viewpoints[view_index].depth_at(nearness_in(key))))
+      return hit;
     const Element element(scene, id);
     const PixelHit<float> met =
         meet(element.in_world(scene), element.primitive(scene).topology, view, view.ray_through(pixel));
-    const float t = met.depth / depth_per_t;
-    return hit.id == kNone || t <= hit.t ? Hit{t, met.footprint.at.x, 0, id} : hit;
+    return {met.depth / depth_per_t, met.footprint.at.x, 0, id};
   }
 };
 
-/// `keys` receives the overlay's memory.
+struct OverlayMemory {
+  Buffer<Key> keys;
+  Buffer<Viewpoint> viewpoints;
+};
+
 StrokeOverlay draw_stroke_overlay(Device& device, const DeviceScene& scene, std::span<const View> views,
-                                  const FrameRequest& request, Buffer<Key>& keys);
+                                  const FrameRequest& request, OverlayMemory& memory);
 
 }  // namespace twinlight

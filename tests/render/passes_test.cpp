@@ -139,6 +139,26 @@ TEST_CASE("points and lines have their size in pixels, and hide and are hidden l
   });
 }
 
+TEST_CASE("a line that lies on a floor keeps its width") {
+  Stage floor;
+  floor.add_card(0, 9, matte(), kFacingUp);
+  floor.add({{-9, 0, 0}, {9, 0, 0}}, {}, matte(), DMat4(1), Topology::lines);
+  floor.camera = {"", look_at({0, 1, 3}, {0, 0, 0}), Perspective{40}};
+  floor.request.line_width = 4;
+  in_every_mode(floor, [](const Stage& stage, Renderer& renderer) {
+    CHECK(stage.render(renderer, Pass::id).count(2) == 4 * 64);
+  });
+}
+
+TEST_CASE("looking straight down gives a level floor") {
+  Stage floor;
+  floor.add_card(0, 9, matte(), kFacingUp);
+  floor.camera.to_world = look_at({0, 3, 0}, {0, 0, 0});
+  in_every_mode(floor, [](const Stage& stage, Renderer& renderer) {
+    CHECK(stage.render(renderer, Pass::depth).count(3) == 64 * 64);
+  });
+}
+
 TEST_CASE("a scene far from the origin keeps its detail") {
   Stage far;
   const DMat4 there = moved({1e7, 2e7, -3e7});

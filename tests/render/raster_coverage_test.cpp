@@ -260,4 +260,17 @@ TEST_CASE("raster: half a million triangles leave no gap at any size") {
   }
 }
 
+TEST_CASE("raster: the largest picture takes little memory beside itself") {
+  Stage stage;
+  stage.add_card(-1, 0.5f);
+  stage.request = {.width = kMaxImageSide, .height = kMaxImageSide, .passes = {Pass::id}};
+  Renderer renderer(renderers().back().device().kind == DeviceKind::cuda ? renderers().back().device()
+                                                                         : query_cpu());
+  renderer.load(std::make_shared<Scene>(stage.scene));
+  const size_t peak_bytes = renderer.render({&stage.camera, 1}, stage.request).peak_bytes;
+  const Pixels ids = renderer.download(Pass::id);
+  CHECK(std::ranges::count(ids.values<u32>(), 1) == 8192 * 8192);
+  CHECK(peak_bytes < ids.byte_count() + (512 << 20));
+}
+
 }  // namespace twinlight::test

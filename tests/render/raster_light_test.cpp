@@ -9,17 +9,6 @@ namespace {
 
 using doctest::Approx;
 
-// The sum of differences over the sum of the reference's values, pixel by pixel.
-double relative_error(const Picture& picture, const Picture& reference) {
-  double difference = 0, total = 0;
-  for (int y = 0; y < picture.height; ++y)
-    for (int x = 0; x < picture.width; ++x) {
-      difference += glm::dot(glm::abs(picture.rgb(x, y) - reference.rgb(x, y)), DVec3(1));
-      total += glm::dot(reference.rgb(x, y), DVec3(1));
-    }
-  return difference / total;
-}
-
 void check_against_direct_paths(Stage stage, double tolerance) {
   stage.request = {.mode = Mode::path, .width = 32, .height = 32, .samples = 256, .bounces = 0};
   const Picture reference = stage.render(renderers().front());
@@ -29,12 +18,6 @@ void check_against_direct_paths(Stage stage, double tolerance) {
     CHECK(relative_error(picture, reference) < tolerance);
     CHECK(picture.mean() == Approx(reference.mean()).epsilon(tolerance).scale(0));
   });
-}
-
-const DMat4 kFacingUp = turned(-90, {1, 0, 0}), kFacingDown = turned(90, {1, 0, 0});
-
-Light point_light(DVec3 position, float intensity) {
-  return {.intensity = Vec3(intensity), .position = position};
 }
 
 }  // namespace
@@ -147,47 +130,6 @@ TEST_CASE("raster: hundreds of lights, with ranges and cones, add up as they sho
   });
 }
 
-TEST_CASE("raster: lit surfaces have no acne, at any scale or slant, under any kind of light") {
-  for (const double scale : {0.001, 1.0, 10000.0})
-    for (const LightKind kind : {LightKind::sun, LightKind::point, LightKind::spot}) {
-      INFO("scale ", scale, ", kind ", int(kind));
-      Stage stage;
-      const DMat4 scaled = glm::scale(DMat4(1), DVec3(scale));
-      stage.add_card(0, 4, matte(), scaled * turned(7, {0, 0, 1}) * kFacingUp);
-      stage.camera.to_world = look_at(DVec3(1, 2, 3) * scale, {0, 0, 0});
-      stage.scene.lights.push_back({.kind = kind,
-                                    .intensity = Vec3(kind == LightKind::sun ? 1 : float(scale * scale)),
-                                    .position = DVec3(0, 0.3, -1) * scale,
-                                    .direction = unit({0, -0.1f, 1})});
-      on_every_device([&](Renderer& renderer) {
-        stage.request.shadows = false;
-        const Picture plain = stage.render(renderer);
-        stage.request.shadows = true;
-        CHECK(relative_error(stage.render(renderer), plain) < 1e-5);
-      });
-    }
-}
-
-TEST_CASE("raster: shadows lie where the path tracer's do") {
-  Stage stage;
-  stage.add_card(0, 200, matte(), kFacingUp);
-  stage.add_sphere(matte(), moved({1, 1, 0}), 16);
-  stage.add_cube(matte(), moved({-1.2, 0.5, 0.5}) * glm::scale(DMat4(1), DVec3(0.5)));
-  Material cut_out = matte();
-  cut_out.alpha_mode = AlphaMode::mask;
-  cut_out.base_color_texture = stage.add_texture({2, 1, {0x00ffffff, 0xffffffff}}, {.wrap_u = Wrap::clamp});
-  stage.add_card(0, 1, cut_out, moved({-1, 2, 1}) * kFacingDown);  // its back is to the light
-  stage.camera = {"", look_at({1, 4, 5}, {0, 0, 0}), Perspective{50}};
-  SUBCASE("sun") { stage.add_sun({1, -2, 0.5f}); }
-  SUBCASE("point") { stage.scene.lights.push_back(point_light({-1, 3.5, -1}, 20)); }
-  SUBCASE("spot") {
-    stage.scene.lights.push_back(
-        {.kind = LightKind::spot, .intensity = Vec3(40), .position = {0, 5, 0}, .direction = {0, -1, 0}});
-  }
-  SUBCASE("rectangle") { stage.add_card(0, 1, glowing(Vec3(9)), moved({-1, 5, -1}) * kFacingDown); }
-  check_against_direct_paths(stage, 0.05);
-}
-
 TEST_CASE("raster: a square light gives its form factor") {
   Stage stage;
   stage.add_card(-1, 2);
@@ -232,6 +174,37 @@ TEST_CASE("raster: glowing shapes are within a tenth of the path tracer's direct
       add_light(stage);
       check_against_direct_paths(stage, 0.1);
     }
+}
+
+TEST_CASE("raster: each of many lamps lights its own surroundings") {
+  for (const bool bulbs : {false, true}) {
+    INFO(std::string(bulbs ? "bulbs" : "panels"));
+    Stage stage;
+    stage.add_card(0, 9, matte(), kFacingUp);
+    for (int i = 0; i < 49; ++i) {
+      const DMat4 place = moved({i % 7 * 2 - 6, 1, (i - i % 7) / 3.5 - 6});
+      if (bulbs)
+        stage.add_sphere(glowing(Vec3(50)), place * glm::scale(DMat4(1), DVec3(0.08)), 8);
+      else
+        stage.add_card(0, 0.2f, glowing(Vec3(9)), place * kFacingDown);
+    }
+    stage.camera = {"", look_at({0, 0.8, 0}, {0, 0, 0}), Orthographic{8}};
+    check_against_direct_paths(stage, 0.1);
+  }
+}
+
+TEST_CASE("raster: what is cut out of a lamp does not shine") {
+  Stage stage;
+  stage.add_card(-1, 2);
+  Material lamp = glowing(Vec3(1));
+  lamp.alpha_mode = AlphaMode::mask;
+  lamp.base_color_texture =
+      stage.add_texture({4, 1, {0xffffffff, 0xffffff, 0xffffff, 0xffffff}}, {.nearest = true});
+  stage.add_card(-9, 0.5f, lamp, turned(180, {0, 1, 0}));
+  stage.request.shadows = false;
+  on_every_device([&](Renderer& renderer) {
+    CHECK(stage.render(renderer).at(32, 32) == Approx(0.5 / kPi * 0.25 / 100).epsilon(0.03).scale(0));
+  });
 }
 
 }  // namespace twinlight::test

@@ -1,4 +1,6 @@
 // Blending, anti-aliasing, textures, points, lines and wires.
+#include <random>
+
 #include "core/color.h"
 #include "render/stage.h"
 
@@ -98,6 +100,25 @@ TEST_CASE("raster: coverage converges to the area, and edges keep their colour")
   }
 }
 
+TEST_CASE("raster: the edge of a lamp is as smooth as any other") {
+  Stage stage;
+  stage.add_card(-2, 9, glowing(Vec3(0)));
+  stage.add_card(-1, 0.5f + 0.25f / 32, glowing(Vec3(1000)));  // a quarter of a pixel over the edge
+  stage.request.samples = 4, stage.request.tone_map = ToneMap::none, stage.request.shadows = false;
+  on_every_device([&](Renderer& renderer) {
+    const auto p = stage.render(renderer, {Pass::color, Pass::display});
+    CHECK(p[0].at(48, 32) == Approx(250));
+    CHECK(p[1].at(48, 32) == to_srgb_byte(0.25f));
+  });
+}
+
+TEST_CASE("raster: a time limit takes fewer samples, and still a whole picture") {
+  Stage stage;
+  stage.add_card(-1, 2, unlit(Vec3(1)));
+  stage.request.samples = 1 << 24, stage.request.time_limit_seconds = 1e-9;
+  on_every_device([&](Renderer& renderer) { CHECK(stage.render(renderer).count(1, 3) == 64 * 64); });
+}
+
 TEST_CASE("every byte survives the way through linear light") {
   for (u32 byte = 0; byte < 256; ++byte) CHECK(to_srgb_byte(srgb_to_linear(float(byte) / 255)) == byte);
 }
@@ -188,16 +209,29 @@ TEST_CASE("raster: the wireframe has its width, and leaves the rest alone") {
   });
 }
 
-TEST_CASE("raster: the bytes do not depend on the threads") {
+TEST_CASE("raster: the bytes depend neither on the threads nor on the run") {
   Stage stage;
   stage.add_sphere({.roughness = 0.4f}, moved({0, 0, -2}));
   stage.add_sphere(unlit({0, 0, 1}, 0.3f), moved({1, 0, -2}));
-  stage.add_card(1, 1, glowing(Vec3(3)), turned(180, {0, 1, 0}));
+  std::mt19937 random(5);
+  const auto within = [&](float half) { return half * (float(random() % 2001) / 1000 - 1); };
+  std::vector<Vec3> sparks;
+  for (int i = 0; i < 100000; ++i) {
+    const Vec3 corner(within(1), within(1), 2);
+    sparks.insert(sparks.end(),
+                  {corner, corner + Vec3(0, 0.005f + within(0.004f), 0), corner + Vec3(0.005f, 0, 0)});
+  }
+  stage.add(sparks, {}, glowing(Vec3(30)));
+  for (int copy = 0; copy < 2; ++copy) stage.add_card(-0.5f, 0.1f);
+  stage.request.shadows = false;
   stage.add_sun({1, -1, -1});
   stage.scene.environment = Environment::studio();
   stage.request.samples = 5;
   Renderer alone(query_cpu(), 1);
-  CHECK(stage.render(alone) == stage.render(renderers()[0]));
+  const std::vector passes = {Pass::color, Pass::id};
+  CHECK(stage.render(alone, passes) == stage.render(renderers()[0], passes));
+  for (Renderer& other : std::span(renderers()).subspan(1))
+    CHECK(stage.render(other, passes) == stage.render(other, passes));
 }
 
 }  // namespace twinlight::test

@@ -49,6 +49,20 @@ size_t Picture::count(double value, int channel) const {
       fold(*this, channel, 0, [&](double total, double own) { return total + double(own == value); }));
 }
 
+double relative_error(const Picture& picture, const Picture& reference) {
+  double difference = 0, total = 0;
+  for (int y = 0; y < picture.height; ++y)
+    for (int x = 0; x < picture.width; ++x) {
+      difference += glm::dot(glm::abs(picture.rgb(x, y) - reference.rgb(x, y)), DVec3(1));
+      total += glm::dot(reference.rgb(x, y), DVec3(1));
+    }
+  return difference / total;
+}
+
+Light point_light(DVec3 position, float intensity) {
+  return {.intensity = Vec3(intensity), .position = position};
+}
+
 std::vector<Renderer>& renderers() {
   static std::vector<Renderer> all = start_renderers();
   return all;

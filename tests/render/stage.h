@@ -29,6 +29,9 @@ struct Picture {
   bool operator==(const Picture&) const = default;
 };
 
+/// The sum of the differences in colour over the sum of the reference's.
+double relative_error(const Picture& picture, const Picture& reference);
+
 /// Each instruction set that this CPU runs, then each usable GPU. They are started once.
 std::vector<Renderer>& renderers();
 
@@ -42,6 +45,11 @@ Material glowing(Vec3 radiance);
 
 DMat4 moved(DVec3 offset);
 DMat4 turned(double degrees, DVec3 axis);
+
+/// For cards.
+inline const DMat4 kFacingUp = turned(-90, {1, 0, 0}), kFacingDown = turned(90, {1, 0, 0});
+
+Light point_light(DVec3 position, float intensity);
 
 /// By default 64x64 and 90 degrees, from the origin along -Z, with one sample and no light.
 struct Stage {

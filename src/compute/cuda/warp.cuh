@@ -32,7 +32,8 @@ __device__ inline Int warp_max(Int value) {
 /// Another lane's copy of a struct, at one shuffle a word.
 template <class T>
 __device__ inline T from_lane(T value, int lane) {
-  int words[sizeof(T) / sizeof(int)];
+  constexpr size_t kWordBytes = 4;
+  int words[sizeof(T) / kWordBytes];
   memcpy(words, &value, sizeof(T));
   TL_UNROLL
   for (int& word : words) word = __shfl_sync(kAllLanes, word, lane);

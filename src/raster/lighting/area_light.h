@@ -1,18 +1,40 @@
-// The light of a glowing convex polygon, in closed form.
+// The light of a glowing polygon or ball, in closed form.
 #pragma once
 
+#include "raster/lighting/area_light_shape.h"
 #include "shading/bsdf.h"
 
 namespace twinlight {
 
-struct AreaLight {
-  static constexpr int kMostCorners = 12;
+/// The corners of a light as one point sees it. A ball is a hexagon of the same solid angle, or nearly.
+class Outline {
+ public:
+  TL_INLINE Outline(const AreaLight& light, Vec3 position) : light_(light), position_(position) {
+    if (!light.is_ball()) return;
+    const Vec3 towards = light.center - position;
+    facing_ = Basis::around(-unit(towards));
+    const float radius_squared = light.area * (1 / kPi);
+    // The circle around a hexagon has 1.21 times its area.
+    const float spread = sqrtf(1.21f * radius_squared /
+                               max_of(length_squared(towards) - radius_squared, 0.01f * radius_squared));
+    facing_.x *= spread, facing_.y *= spread;
+  }
 
-  Vec3 normal;  // it shines to this side, from which its corners run anticlockwise
-  int corner_count;
-  Vec3 radiance;
-  float thickness;  // how far the triangles that it stands for rise above it
-  Vec3 corners[kMostCorners];
+  TL_INLINE int size() const { return light_.is_ball() ? 6 : light_.corner_count; }
+  /// A direction of any length.
+  TL_INLINE Vec3 operator[](int i) const {
+    if (!light_.is_ball()) return light_.corners[i] - position_;
+    const float sign = i < 3 ? 1 : -1;
+    return facing_.to_world({sign * (i % 3 == 0   ? 1
+                                     : i % 3 == 1 ? 0.5f
+                                                  : -0.5f),
+                             i % 3 == 0 ? 0 : sign * 0.8660254f, -1});
+  }
+
+ private:
+  const AreaLight& light_;
+  Vec3 position_;
+  Basis facing_ = {};
 };
 
 /// An edge's share of the integral of direction over a spherical polygon, divided by pi. Its z is then the
@@ -28,14 +50,14 @@ TL_INLINE Vec3 edge_flux(Vec3 from, Vec3 to) {
 
 /// Calls visit(from, to) with unit vectors for each edge of the part of the light that is above the horizon.
 template <class Visit>
-TL_INLINE void for_each_visible_edge(const AreaLight& light, Vec3 position, const Basis& frame, Visit visit) {
-  const auto corner = [&](int i) { return unit(frame.to_local(light.corners[i] - position)); };
-  Vec3 from = corner(light.corner_count - 1), setting(0), rising(0);
+TL_INLINE void for_each_visible_edge(const Outline& outline, const Basis& frame, Visit visit) {
+  const auto corner = [&](int i) { return unit(frame.to_local(outline[i])); };
+  Vec3 from = corner(outline.size() - 1), setting(0), rising(0);
   // One turn more than there are edges, for the stretch along the horizon.
   TL_NO_UNROLL
-  for (int i = 0; i <= light.corner_count; ++i) {
+  for (int i = 0; i <= outline.size(); ++i) {
     Vec3 start = setting, end = rising;
-    if (i < light.corner_count) {
+    if (i < outline.size()) {
       start = from, end = from = corner(i);
       if (start.z <= 0 && end.z <= 0) continue;
       if (start.z <= 0) start = rising = unit(start * end.z - end * start.z);
@@ -82,7 +104,7 @@ TL_INLINE Vec3 reflected_from(const AreaLight& light, Vec3 position, const Bsdf&
   };
 
   Vec3 flux(0), facets(0);
-  for_each_visible_edge(light, position, frame, [&](Vec3 from, Vec3 to) {
+  for_each_visible_edge(Outline(light, position), frame, [&](Vec3 from, Vec3 to) {
     flux += edge_flux(from, to);
     if (largest(bsdf.specular_albedo) == 0) return;
     // The steps start where the edge passes the highlight, which is where it must be right.
@@ -104,6 +126,30 @@ TL_INLINE Vec3 reflected_from(const AreaLight& light, Vec3 position, const Bsdf&
     sum += min_of(weight * share, bsdf.specular_albedo);
   }
   return sum * light.radiance;
+}
+
+/// The same, but where a light is small beside the lobe's features, it is taken as a point at a fraction of
+/// the cost.
+template <Real F>
+TL_INLINE Vec3Of<F> quickly_reflected_from(const AreaLight& light, Vec3Of<F> position, const BsdfOf<F>& bsdf,
+                                           MaskOf<F> is_wanted) {
+  const Vec3Of<F> towards = light.center - position, direction = unit(towards);
+  const F distance_squared = length_squared(towards);
+  const F off_highlight =
+      length_squared(mirrored(bsdf.out, bsdf.specular_normal) - direction) + square(2 * bsdf.alpha);
+  const F feature = select(largest(bsdf.specular_albedo) > 0, min_of(off_highlight, 1.0f), 1.0f);
+  const F exact_share =
+      saturate(10 * light.radius * inverse_sqrt(distance_squared * feature + 1e-30f) - 2.5f);
+
+  const F cosine = light.is_ball() ? F(1.0f) : saturate(-dot(Vec3Of<F>(light.normal), direction));
+  const F solid_angle =
+      light.area * cosine / (distance_squared + (light.is_ball() ? 1e-30f : light.area * (1 / kPi)));
+  const Vec3Of<F> as_point =
+      select(exact_share < 1, bsdf.evaluate(direction) * light.radiance * solid_angle, Vec3Of<F>(0.0f));
+  const MaskOf<F> is_near = is_wanted && exact_share > 0;
+  if (!any(is_near)) return as_point;
+  const auto exactly = [&](Vec3 point, const Bsdf& own) { return reflected_from(light, point, own); };
+  return lerp(as_point, in_each_lane(is_near, exactly, position, bsdf), exact_share);
 }
 
 }  // namespace twinlight

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <span>
 
 #include "core/color.h"
-#include "shading/texture.h"
+#include "shading/element.h"
 
 namespace twinlight {
 namespace {
@@ -25,34 +26,80 @@ float mean_luminance(const Environment& environment) {
   return float(sum / weights);
 }
 
-// From a lattice of points, about as many as the triangle has texels, up to a limit.
-Vec3 mean_texel(const Scene& scene, const Primitive& primitive, const u32* indices, const TextureSlot& slot) {
-  static const auto kDecoded = [] {
-    std::array<float, 256> decoded = {};
-    for (int byte = 0; byte < 256; ++byte) decoded[byte] = srgb_to_linear(float(byte) / 255);
-    return decoded;
-  }();
-  const Texture& texture = scene.textures[slot.texture];
-  const Image& image = scene.images[texture.image];
-  const auto corner = [&](int i) {
+// One triangle's attributes, at weights of its second and third corners.
+struct Patch {
+  const Scene& scene;
+  const Primitive& primitive;
+  const u32* indices;
+
+  Vec2 uv(const TextureSlot& slot, Vec2 weights) const {
     const u32 first = primitive.first_uv[slot.uv_set];
-    const Vec2 uv = first == kNone ? Vec2(0) : scene.uvs[first + indices[i]];
-    return slot.offset + slot.u_axis * uv.x + slot.v_axis * uv.y;
-  };
-  const Vec2 first = corner(0), edge1 = corner(1) - first, edge2 = corner(2) - first;
-  const int count = int(
-      clamp_to(sqrtf(fabsf(cross(edge1, edge2)) * float(image.width) * float(image.height)), 4.0f, 256.0f));
-  Vec3 sum(0);
-  for (int i = 0; i < count; ++i) {
-    const float out = sqrtf((float(i) + 0.5f) / float(count)),
-                across = glm::fract(float(i) * 0.618034f + 0.5f);
-    const Vec2 uv = first + lerp(edge1, edge2, across) * out;
-    const Taps x(uv.x, image.width, texture.wrap_u), y(uv.y, image.height, texture.wrap_v);
-    const u32 texel = image.texels[size_t(y.weight < 0.5f ? y.first : y.second) * image.width +
-                                   (x.weight < 0.5f ? x.first : x.second)];
-    sum += Vec3(kDecoded[texel & 255], kDecoded[texel >> 8 & 255], kDecoded[texel >> 16 & 255]);
+    const auto corner = [&](int i) { return first == kNone ? Vec2(0) : scene.uvs[first + indices[i]]; };
+    const Vec2 at = interpolate(corner(0), corner(1), corner(2), weights);
+    return slot.offset + slot.u_axis * at.x + slot.v_axis * at.y;
   }
-  return sum / float(count);
+
+  u32 nearest_texel(const TextureSlot& slot, Vec2 weights) const {
+    if (slot.texture == kNone) return 0xffffffff;
+    const Texture& texture = scene.textures[slot.texture];
+    const Image& image = scene.images[texture.image];
+    const Vec2 at = uv(slot, weights);
+    const Taps x(at.x, image.width, texture.wrap_u), y(at.y, image.height, texture.wrap_v);
+    return image.texels[size_t(y.weight < 0.5f ? y.first : y.second) * image.width +
+                        (x.weight < 0.5f ? x.first : x.second)];
+  }
+
+  float opacity(const Material& material, Vec2 weights) const {
+    if (material.alpha_mode == AlphaMode::opaque) return 1;
+    const auto corner = [&](int i) {
+      return primitive.first_color == kNone ? 1 : scene.colors[primitive.first_color + indices[i]].w;
+    };
+    const float alpha = material.base_color.w * interpolate(corner(0), corner(1), corner(2), weights) *
+                        float(nearest_texel(material.base_color_texture, weights) >> 24) / 255;
+    return material.alpha_mode == AlphaMode::mask ? float(alpha >= material.alpha_cutoff) : alpha;
+  }
+
+  // From a lattice of points. A mesh of many triangles needs only a few in each.
+  Vec3 mean_emission(const Material& material) const {
+    static const auto kDecoded = [] {
+      std::array<float, 256> decoded = {};
+      for (int byte = 0; byte < 256; ++byte) decoded[byte] = srgb_to_linear(float(byte) / 255);
+      return decoded;
+    }();
+    if (material.emission_texture.texture == kNone && material.alpha_mode == AlphaMode::opaque)
+      return material.emission;
+    const u32 count = clamp_to(16384 / primitive.element_count, 4u, 1024u);
+    Vec3 sum(0);
+    for (u32 i = 0; i < count; ++i) {
+      const float out = sqrtf((float(i) + 0.5f) / float(count)),
+                  across = glm::fract(float(i) * 0.618034f + 0.5f);
+      const Vec2 weights = Vec2(1 - across, across) * out;
+      const u32 texel = nearest_texel(material.emission_texture, weights);
+      sum += Vec3(kDecoded[texel & 255], kDecoded[texel >> 8 & 255], kDecoded[texel >> 16 & 255]) *
+             opacity(material, weights);
+    }
+    return material.emission * sum / float(count);
+  }
+};
+
+// For each vertex, the mean position of those that triangles connect it with.
+std::vector<Vec3> centers_of_parts(const Scene& scene, const Primitive& primitive) {
+  std::vector<u32> parents(primitive.vertex_count);
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto root = [&](u32 vertex) {
+    while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
+    return vertex;
+  };
+  const u32* indices = &scene.indices[primitive.first_index];
+  for (size_t corner = 0; corner < size_t(3) * primitive.element_count; ++corner)
+    parents[root(indices[corner])] = root(indices[corner - corner % 3]);
+  std::vector<DVec4> sums(parents.size(), DVec4(0));
+  for (u32 vertex = 0; vertex < parents.size(); ++vertex)
+    sums[root(vertex)] += DVec4(scene.positions[primitive.first_position + vertex], 1);
+  std::vector<Vec3> centers(parents.size());
+  for (u32 vertex = 0; vertex < parents.size(); ++vertex)
+    centers[vertex] = sums[root(vertex)] / sums[root(vertex)].w;
+  return centers;
 }
 
 // Adds a primitive's emitters, and returns the area of all its triangles.
@@ -61,10 +108,8 @@ float add_primitive(const Scene& scene, const Primitive& primitive, const DMat4&
   const Material& material = scene.materials[primitive.material];
   const Affine transform = Affine::from(to_device);
   const bool is_mirrored = glm::determinant(DMat3(to_device)) < 0;
-  const Vec3 emission =
-      material.unlit
-          ? Vec3(0)
-          : material.emission * (material.alpha_mode == AlphaMode::blend ? material.base_color.w : 1);
+  const bool glows = !material.unlit && largest(material.emission) > 0;
+  const std::vector<Vec3> centers = glows ? centers_of_parts(scene, primitive) : std::vector<Vec3>();
   const size_t first = emitters.size();
   DVec3 vector_area(0);
   double area = 0, volume = 0;
@@ -80,11 +125,11 @@ float add_primitive(const Scene& scene, const Primitive& primitive, const DMat4&
     area += own_area, vector_area += own,
         volume += glm::dot(own, DVec3(triangle.v[0] - transform.translation)) / 3;
     box = merge(box, triangle.box());
-    if (largest(emission) == 0 || !(float(own_area) > 0)) continue;
-    const TextureSlot& slot = material.emission_texture;
-    const Vec3 radiance =
-        slot.texture == kNone ? emission : emission * mean_texel(scene, primitive, indices, slot);
-    if (largest(radiance) > 0) emitters.push_back({triangle, own / own_area, float(own_area), radiance});
+    if (!glows || !(float(own_area) > 0)) continue;
+    const Vec3 radiance = Patch{scene, primitive, indices}.mean_emission(material);
+    if (largest(radiance) > 0)
+      emitters.push_back(
+          {triangle, own / own_area, float(own_area), radiance, transform.point(centers[indices[0]])});
   }
 
   // The inside of a closed lamp lights nothing, unless the scene is in there.
@@ -95,6 +140,8 @@ float add_primitive(const Scene& scene, const Primitive& primitive, const DMat4&
       Emitter back = emitters[i];
       std::swap(back.triangle.v[1], back.triangle.v[2]);
       back.normal = -back.normal;
+      back.lamp_center.x +=
+          1e-4f * largest(box.size()) + 1e-6f * std::abs(back.lamp_center.x);  // a lamp of its own
       emitters.push_back(back);
     }
   return float(area);

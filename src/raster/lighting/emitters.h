@@ -11,7 +11,8 @@ struct Emitter {
   Triangle triangle;
   Vec3 normal;
   float area;
-  Vec3 radiance;  // the mean over its texture
+  Vec3 radiance;     // the mean over its texture and its alpha
+  Vec3 lamp_center;  // the same for all that hang together and shine to the same side
 };
 
 /// Leaves out faint details, such as the dial of a gadget in a studio: they would cost far more than they

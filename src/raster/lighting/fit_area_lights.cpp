@@ -1,4 +1,4 @@
-// Starts with one polygon for all emitters, and keeps splitting the group whose polygon misplaces most power.
+// Starts with one light for all emitters, and keeps splitting the group whose light misplaces most power.
 #include "raster/lighting/fit_area_lights.h"
 
 #include <algorithm>
@@ -9,13 +9,16 @@
 namespace twinlight {
 namespace {
 
-// Splitting stops when this share of all power is misplaced.
-constexpr double kTolerance = 0.03;
+// A group is left alone if it misplaces less than this share of its power.
+constexpr double kTolerance = 0.05;
+// Lamps are kept apart up to the first number of lights, and are cut into pieces up to the second.
+constexpr size_t kMostLights = 256, kMostLightsWithPieces = 32;
 
 double power_of(const Emitter& emitter) { return double(luminance(emitter.radiance)) * emitter.area; }
 DVec3 center_of(const Emitter& e) {
   return (DVec3(e.triangle.v[0]) + DVec3(e.triangle.v[1]) + DVec3(e.triangle.v[2])) / 3.0;
 }
+DVec3 lamp_of(const Emitter& emitter) { return emitter.lamp_center; }
 DVec3 normal_of(const Emitter& emitter) { return emitter.normal; }
 
 float area_of(const AreaLight& light) {
@@ -37,25 +40,39 @@ struct Group {
   std::span<Emitter> emitters;
   AreaLight light = {};
   double power = 0, misplaced = 0;
+  bool is_one_lamp = true;
 
   explicit Group(std::span<Emitter> members) : emitters(members) {
-    const DVec3 mean_normal = mean_of(emitters, normal_of);
-    const double flatness = glm::length(mean_normal);
-    light.normal = flatness > 1e-3 ? Vec3(mean_normal / flatness) : emitters[0].normal;
-    const float size = outline(mean_of(emitters, center_of));
-
-    DVec3 colored_power(0), squares(0);
+    const DVec3 center = mean_of(emitters, center_of), mean_normal = mean_of(emitters, normal_of);
+    DVec3 colored_power(0);
+    double squares = 0, area = 0, outward = 0;
     for (const Emitter& emitter : emitters) {
-      power += power_of(emitter);
       colored_power += DVec3(emitter.radiance) * double(emitter.area);
-      squares += DVec3(emitter.radiance) * DVec3(emitter.radiance) * double(emitter.area);
+      power += power_of(emitter), area += emitter.area,
+          squares += double(length_squared(emitter.radiance)) * emitter.area;
+      outward += glm::dot(center_of(emitter) - center, normal_of(emitter)) * emitter.area;
+      for (const Vec3 corner : emitter.triangle.v)
+        light.radius = max_of(light.radius, length(corner - Vec3(center)));
+      is_one_lamp &= emitter.lamp_center == emitters[0].lamp_center;
     }
-    const double area = area_of(light);
-    if (area > 0) light.radiance = colored_power / area;
-    // 1 if the light is spread evenly over the polygon and has one colour; less for holes and hot spots.
-    const double evenness = glm::dot(colored_power, colored_power) / glm::dot(squares, DVec3(1)) / area;
-    const double fit = flatness * min_of(evenness, 1.0) * max_of(1.0 - light.thickness / size, 0.0);
-    misplaced = area > 0 ? power * (1 - fit) : power;
+    // The area of an even glow with the same mean and spread. Holes and hot spots make it less than the
+    // shape's.
+    const double even_area = glm::dot(colored_power, colored_power) / squares,
+                 flatness = glm::length(mean_normal);
+    light.center = center;
+    if (flatness < 0.5 && outward > 0) {
+      // A convex body shows a quarter of its surface, on average over all directions (Cauchy).
+      light.area = float(area / 4), light.radiance = colored_power / area;
+      misplaced = power * (1 - (1 - flatness) * min_of(even_area / (3.7 * kPi * square(light.radius)), 1.0));
+      return;
+    }
+    light.normal = flatness > 1e-3 ? Vec3(mean_normal / flatness) : emitters[0].normal;
+    const float size = outline(center);
+    light.area = area_of(light);
+    if (light.area > 0) light.radiance = colored_power / double(light.area);
+    const double fit =
+        flatness * min_of(even_area / light.area, 1.0) * max_of(1.0 - light.thickness / size, 0.0);
+    misplaced = light.area > 0 ? power * (1 - fit) : power;
   }
 
   // The corners are those farthest out in evenly spread directions. Returns the polygon's length.
@@ -99,11 +116,13 @@ size_t part_by(std::span<Emitter> emitters, Value value_of) {
   return std::ranges::stable_partition(emitters, is_below).begin() - emitters.begin();
 }
 
-// By where they are or by where they face, whichever fits better. Nothing if neither parts them.
-std::optional<std::pair<Group, Group>> split(std::span<Emitter> emitters) {
+// Between lamps if there are several. Within one, by where its emitters are or by where they face, whichever
+// fits better. Nothing if none of that parts them.
+std::optional<std::pair<Group, Group>> split(const Group& group) {
+  const std::span<Emitter> emitters = group.emitters;
   std::optional<std::pair<Group, Group>> best;
   std::vector<Emitter> best_order;
-  for (const auto value_of : {center_of, normal_of}) {
+  for (const auto value_of : group.is_one_lamp ? std::vector{center_of, normal_of} : std::vector{lamp_of}) {
     const size_t below = part_by(emitters, value_of);
     if (below == 0 || below == emitters.size()) continue;
     const std::pair<Group, Group> halves(emitters.first(below), emitters.subspan(below));
@@ -122,14 +141,17 @@ std::optional<std::pair<Group, Group>> split(std::span<Emitter> emitters) {
 std::vector<AreaLight> fit_area_lights(std::vector<Emitter> emitters) {
   if (emitters.empty()) return {};
   std::vector<Group> groups = {Group(emitters)};
-  const double tolerance = kTolerance * groups[0].power;
-  while (groups.size() < kMostAreaLights) {
-    double misplaced = 0;
-    for (const Group& group : groups) misplaced += group.misplaced;
-    Group& worst = *std::ranges::max_element(groups, {}, &Group::misplaced);
-    // A dim panel beside a bright one still deserves its own shape.
-    if (misplaced <= tolerance && worst.misplaced <= kTolerance * worst.power) break;
-    if (const auto halves = split(worst.emitters)) {
+  while (groups.size() < kMostLights) {
+    const auto urgency = [&](const Group& group) {
+      const bool may_split = !group.is_one_lamp || groups.size() < kMostLightsWithPieces;
+      // Lamps come apart first: that moves light farthest.
+      return may_split && group.misplaced > kTolerance * group.power
+                 ? std::pair(!group.is_one_lamp, group.misplaced)
+                 : std::pair(false, 0.0);
+    };
+    Group& worst = *std::ranges::max_element(groups, {}, urgency);
+    if (urgency(worst).second == 0) break;
+    if (const auto halves = split(worst)) {
       worst = halves->first;
       groups.push_back(halves->second);
     } else {
@@ -140,36 +162,6 @@ std::vector<AreaLight> fit_area_lights(std::vector<Emitter> emitters) {
   for (const Group& group : groups)
     if (largest(group.light.radiance) > 0) lights.push_back(group.light);
   return lights;
-}
-
-float power_of(const AreaLight& light) { return luminance(light.radiance) * area_of(light); }
-
-std::vector<Vec3> points_on(const AreaLight& light, int count) {
-  // A lattice over the rectangle around the polygon that lies along its longest edge.
-  const std::span corners(light.corners, light.corner_count);
-  const auto edge_after = [&](const Vec3& corner) {
-    return (&corner == &corners.back() ? corners[0] : (&corner)[1]) - corner;
-  };
-  const Vec3 along = unit_at_any_scale(edge_after(
-      *std::ranges::max_element(corners, {}, [&](const Vec3& c) { return length(edge_after(c)); })));
-  const Basis frame = {along, cross(light.normal, along), light.normal};
-  Box rectangle = Box::empty();
-  for (const Vec3 corner : corners) rectangle = merge(rectangle, frame.to_local(corner - corners[0]));
-  const Vec3 size = rectangle.size(), lift = light.normal * (light.thickness + 1e-3f * largest(size));
-
-  const int tries = round_to_int(float(count) * size.x * size.y / area_of(light));
-  std::vector<Vec3> points;
-  for (int i = 0; i < tries && count > 1; ++i) {
-    const float from_middle = float(i) - float(tries - 1) / 2;
-    const Vec3 share(0.5f + from_middle / float(tries), glm::fract(0.5f + from_middle * 0.618034f), 0);
-    const Vec3 point = corners[0] + frame.to_world(rectangle.low + size * share);
-    const auto is_inside = [&](const Vec3& corner) {
-      return dot(cross(edge_after(corner), point - corner), light.normal) >= 0;
-    };
-    if (std::ranges::all_of(corners, is_inside)) points.push_back(point + lift);
-  }
-  if (points.empty()) points.push_back(corners[0] + frame.to_world(rectangle.center()) + lift);
-  return points;
 }
 
 }  // namespace twinlight

@@ -11,10 +11,8 @@ namespace twinlight {
 /// Where a surface is, for the lights.
 template <Real F>
 struct LitPoint {
-  Vec3Of<F> position;
   Receiver<F> receiver;
   int view;  // within the batch
-  F depth;   // in that view
   bool has_shadows;
 };
 
@@ -32,14 +30,14 @@ struct Lighting {
   TL_INLINE Vec3Of<F> from_punctual_lights(const BsdfOf<F>& bsdf, Vec3Of<F> smooth_normal,
                                            const LitPoint<F>& point) const {
     Vec3Of<F> sum(0.0f);
-    grid.for_each_light(point.position, [&](u32 index) {
+    grid.for_each_light(point.receiver.position, [&](u32 index) {
       const PunctualLight& light = load_constant(punctual + index);
-      const ArrivalOf<F> arrival = light.arrival_at(point.position);
+      const ArrivalOf<F> arrival = light.arrival_at(point.receiver.position);
       // A normal map must not catch light from behind.
       const MaskOf<F> arrives = dot(arrival.direction, smooth_normal) > 0 && largest(arrival.irradiance) > 0;
       if (!any(arrives)) return;
       const F lit = point.has_shadows ? shadows.of_light(index, light.kind == LightKind::sun, point.view,
-                                                         point.depth, point.receiver, arrives)
+                                                         point.receiver, arrives)
                                       : select(arrives, 1.0f, 0.0f);
       if (any(lit > 0)) sum += bsdf.evaluate(arrival.direction) * arrival.irradiance * lit;
     });
@@ -52,19 +50,17 @@ struct Lighting {
     TL_NO_UNROLL
     for (u32 index = 0; index < area_light_count; ++index) {
       const AreaLight& light = area_lights[index];
-      const Vec3Of<F> offset = point.position - light.corners[0];
-      const MaskOf<F> is_in_front = dot(offset, Vec3Of<F>(light.normal)) > 1e-5f * largest(abs_of(offset));
+      const Vec3Of<F> offset = point.receiver.position - light.center;
+      const MaskOf<F> is_in_front = light.is_ball() ? length_squared(offset) > light.area * (1.02f / kPi)
+                                                    : dot(offset, Vec3Of<F>(light.normal)) >
+                                                          1e-5f * (largest(abs_of(offset)) + light.radius);
       if (!any(is_in_front)) continue;
       BsdfOf<F> wide = bsdf;  // a sharp lobe would pick out single points of the light
       wide.alpha = max_of(bsdf.alpha, 0.15f);
       const auto response = [&](Vec3Of<F> direction) { return largest(wide.evaluate(direction)); };
-      const F lit = point.has_shadows
-                        ? shadows.of_area_light(index, light.normal, point.receiver, is_in_front, response)
-                        : F(1.0f);
-      const auto unshadowed = [&](Vec3 position, const Bsdf& own) {
-        return reflected_from(light, position, own);
-      };
-      sum += in_each_lane(is_in_front && lit > 0, unshadowed, point.position, bsdf) * lit;
+      const F lit = point.has_shadows ? shadows.of_area_light(index, point.receiver, is_in_front, response)
+                                      : select(is_in_front, 1.0f, 0.0f);
+      if (any(lit > 0)) sum += quickly_reflected_from(light, point.receiver.position, bsdf, lit > 0) * lit;
     }
     return sum;
   }

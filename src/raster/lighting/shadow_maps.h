@@ -1,8 +1,8 @@
 // Draws a scene's shadow maps with the rasterizer itself.
 #pragma once
 
-#include "raster/lighting/area_light.h"
-#include "raster/lighting/shadow_map.h"
+#include "raster/lighting/area_light_shape.h"
+#include "raster/lighting/shadow_views.h"
 #include "raster/visibility/visibility.h"
 
 namespace twinlight {
@@ -19,9 +19,11 @@ class ShadowMaps {
   size_t most_views() const;
 
   /// Draws the maps of suns, which follow the camera. This overwrites the canvas.
-  Shadows for_views(std::span<const View> views, int width, int height);
+  Shadows for_views(std::span<const View> views, int width, int height, const DrawStyle& style);
 
  private:
+  std::vector<std::vector<SeenPoint>> glance(std::span<const View> views, Vec2 picture_size,
+                                             const DrawStyle& style);
   void draw(std::span<ShadowMap> maps, Buffer<float>& texels);
 
   Device& device_;
@@ -31,7 +33,8 @@ class ShadowMaps {
   std::vector<Vec3> sun_directions_;
   Buffer<float> local_texels_, sun_texels_;
   Buffer<ShadowMap> local_maps_, sun_maps_;
-  Buffer<MapRange> sources_, points_of_area_lights_, cascades_;
+  Buffer<ShadowSource> sources_, suns_;
+  Buffer<SourceRange> points_of_area_lights_;
 };
 
 }  // namespace twinlight

@@ -8,20 +8,29 @@
 
 namespace twinlight {
 
-/// Light that leaves a point within `half_angle` of `axis`, and reaches no farther than `range`.
+/// Light that leaves a point within `half_angle` of `axis`. Only what lies between `start` and `range` stops
+/// it.
 struct Beam {
   Vec3 position, axis;
-  float half_angle, range;
+  float half_angle;
+  float start = 0, range = kInfinity;
 };
 
-/// How many maps a beam needs: 1, 5 or 6.
-u32 map_count(const Beam& beam, const Box& scene);
-MapRange add_beam_maps(const Beam& beam, const Box& scene, int side, std::vector<ShadowMap>& maps);
+/// `subject` is the part of the scene that deserves a close-up, and may be empty.
+ShadowSource add_beam_maps(const Beam& beam, const Box& scene, const Box& subject, int side,
+                           std::vector<ShadowMap>& maps);
 
-inline constexpr int kMostCascades = 4;
+/// A point that the camera sees, which stands for what lies within `spacing` of it.
+struct SeenPoint {
+  Vec3 position;
+  float spacing;
+};
 
-/// Nearer slices of the view get maps of their own: Zhang et al. 2006, "Parallel-Split Shadow Maps".
-MapRange add_sun_maps(Vec3 direction, const View& view, Vec2 picture_size, std::span<const Box> objects,
-                      const Box& scene, int side, std::vector<ShadowMap>& maps);
+inline constexpr int kMostSunMaps = 4;
+
+/// Close-ups of the nearest parts of what the camera sees, then the whole scene: Lauritzen et al. 2011,
+/// "Sample Distribution Shadow Maps".
+ShadowSource add_sun_maps(Vec3 direction, std::span<const SeenPoint> seen, const Box& scene, int side,
+                          std::vector<ShadowMap>& maps);
 
 }  // namespace twinlight

@@ -76,7 +76,9 @@ struct Compositor : ResolveJob {
     light.lit += fragment.color * (cover - unlit_cover), light.lit_alpha += cover - unlit_cover;
     light.unlit += fragment.color * unlit_cover, light.unlit_alpha += unlit_cover;
     pixel.sum.albedo += fragment.albedo * cover;
+    if (kSamples > 1 && !fragment.is_unlit) pixel.sum.shown += film.shown(fragment.color) * cover;
     if constexpr (kLayered) {
+      pixel.sum.is_blended |= fragment.opacity < 1 || largest(fragment.transmitted) > 0;
       light.lit += fragment.color * share.reaching.through_glass * fragment.opacity;
       const Vec3 transmitted = fragment.transmitted * fragment.opacity;
       for_each_sample([&](int s) {
@@ -109,11 +111,12 @@ struct Compositor : ResolveJob {
   }
 
   /// True if the pixel has all its samples, and its colour is now the caller's to develop.
-  TL_INLINE bool end(const Pixel& pixel) const {
+  TL_INLINE bool end(Pixel& pixel) const {
     if (kSamples > 1 && !is_last_group) {
       kept_sum(pixel) = pixel.sum;
       return false;
     }
+    if (kLayered && pixel.sum.is_blended) pixel.sum.shown = film.shown(pixel.sum.light);
     if (film.albedo) film.albedo[on_film(pixel)] = pixel.sum.albedo;
     return shader.wants_color;
   }
@@ -154,8 +157,9 @@ struct Compositor : ResolveJob {
     const float direct = film.background.kind == BackgroundKind::environment ? share.reaching.direct : 0;
     if (direct == 0 && (!kLayered || largest(share.reaching.through_glass) == 0)) return;
     const Vec3 direction = unit(view.ray_through(share.middle).direction);
-    pixel.sum.light.lit +=
-        shader.scene.environment.radiance(direction) * (share.reaching.through_glass + direct);
+    const Vec3 radiance = shader.scene.environment.radiance(direction);
+    pixel.sum.light.lit += radiance * (share.reaching.through_glass + direct);
+    if (kSamples > 1) pixel.sum.shown += film.shown(radiance) * direct;
     pixel.sum.light.lit_alpha += direct;
   }
 };

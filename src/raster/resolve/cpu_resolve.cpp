@@ -1,6 +1,5 @@
 // A thread for each tile. It sorts the tile's fragments into packets of one primitive of one object, so that
 // a packet's lanes share their material and take the same branches.
-#include <algorithm>
 
 #include "compute/cpu/lane_vectors.h"
 #include "raster/resolve/compositor.h"
@@ -14,7 +13,7 @@ constexpr int kTileWidth = 32, kTileHeight = 16;
                                                                const ElementOf<Floats>& element,
                                                                const View& view, int view_index,
                                                                const Vec2Of<Floats>& pixel) {
-  return shader.shade<LightSet::all, true>(element, view, view_index, pixel);
+  return shader.shade<Features::all, true>(element, view, view_index, pixel);
 }
 
 template <int kSamples, bool kLayered>
@@ -40,7 +39,7 @@ class TileResolver {
       for (Packet& packet : packets_)
         if (packet.count > 0) shade(packet);
     }
-    keep_pixels([&](const Pixel& pixel) { return steps_.end(pixel); });
+    keep_pixels([&](Pixel& pixel) { return steps_.end(pixel); });
     for (int first = 0; first < count_; first += kLanes) develop(first);
   }
 
@@ -59,7 +58,10 @@ class TileResolver {
   static constexpr u32 kOpenPackets = 16;
 
   void keep_pixels(auto keeps) {
-    count_ = int(std::remove_if(pixels_, pixels_ + count_, std::not_fn(keeps)) - pixels_);
+    int kept = 0;
+    for (int i = 0; i < count_; ++i)
+      if (keeps(pixels_[i]) && kept++ != i) pixels_[kept - 1] = pixels_[i];
+    count_ = kept;
   }
 
   void enqueue(Pixel& pixel, u32 id, const Share& share) {
@@ -101,10 +103,13 @@ class TileResolver {
     const int count = min_of(count_ - first, kLanes);
     const Ints rows = min_of(Ints(Ints::Vector{0, 1, 2, 3, 4, 5, 6, 7}), Ints(count - 1)) *
                       int(sizeof(Pixel) / sizeof(Vec4));
-    const Gathered& light = pixels_[first].sum.light;
-    const Vec4Of<Floats> lit = gather(reinterpret_cast<const Vec4*>(&light.lit), rows);
-    const Vec4Of<Floats> unlit = gather(reinterpret_cast<const Vec4*>(&light.unlit), rows);
-    const Developed<Floats> all = steps_.film.developed(GatheredOf<Floats>{lit, lit.w, unlit, unlit.w});
+    const PixelSum& sum = pixels_[first].sum;
+    const auto row = [&](const Vec3& start) { return gather(reinterpret_cast<const Vec4*>(&start), rows); };
+    const Vec4Of<Floats> lit = row(sum.light.lit), unlit = row(sum.light.unlit);
+    const GatheredOf<Floats> light = {lit, lit.w, unlit, unlit.w};
+    const Developed<Floats> all = kSamples == 1
+                                      ? steps_.film.developed(light)
+                                      : steps_.film.developed(light, Vec3Of<Floats>(row(sum.shown)));
     for (int lane = 0; lane < count; ++lane)
       steps_.film.store(steps_.on_film(pixels_[first + lane]),
                         {lane_of(all.color, lane), u32(all.display[lane])});

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kViewsPerLaunch = 16;
 
-template <int kSamples, LightSet kLights, bool kLayered>
+template <int kSamples, Features kFeatures, bool kLayered>
 struct ResolvePixel {
   using Steps = Compositor<kSamples, kLayered>;
   Steps steps;
@@ -25,20 +25,24 @@ struct ResolvePixel {
         const Element element(steps.shader.scene, id);
         steps.add(
             pixel, share,
-            steps.shader.template shade<kLights, kLayered>(element, views[view], pixel.view, share.middle));
+            steps.shader.template shade<kFeatures, kLayered>(element, views[view], pixel.view, share.middle));
       });
     }
-    if (steps.end(pixel)) steps.film.store(steps.on_film(pixel), steps.film.developed(pixel.sum.light));
+    if (steps.end(pixel))
+      steps.film.store(steps.on_film(pixel), kSamples == 1
+                                                 ? steps.film.developed(pixel.sum.light)
+                                                 : steps.film.developed(pixel.sum.light, pixel.sum.shown));
   }
 };
 
-template <int kSamples, LightSet kLights, bool kLayered>
+template <int kSamples, Features kFeatures, bool kLayered>
 void launch(Device& device, const ResolveJob& job) {
-  constexpr int kBlocksPerSm = kLayered || kLights == LightSet::all ? 4
-                               : kSamples > 1                       ? 5
-                               : kLights == LightSet::punctual      ? 6
-                                                                    : 7;
-  ResolvePixel<kSamples, kLights, kLayered> kernel = {{job}};
+  constexpr int kBlocksPerSm = kFeatures == Features::all       ? 4
+                               : kSamples > 1                   ? 5
+                               : kFeatures == Features::shadows ? 6
+                               : kFeatures == Features::none    ? 8
+                                                                : 7;
+  ResolvePixel<kSamples, kFeatures, kLayered> kernel = {{job}};
   for (; kernel.first_view < job.region.view_count; kernel.first_view += kViewsPerLaunch) {
     const int count = min_of(job.region.view_count - kernel.first_view, kViewsPerLaunch);
     for (int i = 0; i < count; ++i) kernel.views[i] = kernel.steps.view_on_host(kernel.first_view + i);
@@ -46,9 +50,10 @@ void launch(Device& device, const ResolveJob& job) {
   }
 }
 
-template <LightSet kLights>
+template <Features kFeatures>
 void launch_opaque(Device& device, const ResolveJob& job) {
-  (job.sample_weight == 1 ? launch<1, kLights, false> : launch<kGroupSamples, kLights, false>)(device, job);
+  (job.sample_weight == 1 ? launch<1, kFeatures, false> : launch<kGroupSamples, kFeatures, false>)(device,
+                                                                                                   job);
 }
 
 }  // namespace
@@ -56,14 +61,14 @@ void launch_opaque(Device& device, const ResolveJob& job) {
 void resolve(Device& device, const ResolveJob& job) {
   const Lighting& lighting = job.shader.lighting;
   if (job.layers.keys)
-    launch<kGroupSamples, LightSet::all, true>(device, job);
-  else if (lighting.area_light_count > 0)
-    launch<kGroupSamples, LightSet::all, false>(device, job);
+    launch<kGroupSamples, Features::all, true>(device, job);
+  else if (lighting.area_light_count > 0 || job.film.albedo || job.shader.wireframe_width > 0)
+    launch<kGroupSamples, Features::all, false>(device, job);
   else if (!lighting.has_lights())
-    launch_opaque<LightSet::none>(device, job);
+    launch_opaque<Features::none>(device, job);
   else
-    (lighting.shadows.are_on() ? launch_opaque<LightSet::punctual>
-                               : launch_opaque<LightSet::unshadowed_punctual>)(device, job);
+    (lighting.shadows.are_on() ? launch_opaque<Features::shadows>
+                               : launch_opaque<Features::punctual_lights>)(device, job);
 }
 
 }  // namespace twinlight

@@ -16,8 +16,13 @@ struct FragmentOf {
 };
 using Fragment = FragmentOf<float>;
 
-/// Which lights a kernel can handle, beside the environment.
-enum class LightSet : u8 { none, unshadowed_punctual, punctual, all };
+/// What a kernel can handle beside the environment. Each includes those before it.
+enum class Features : u8 {
+  none,
+  punctual_lights,
+  shadows,
+  all
+};  // the last has area lights, wires and albedo
 
 struct FragmentShader {
   SceneView scene;
@@ -28,7 +33,7 @@ struct FragmentShader {
   bool wants_color;
 
   /// The parameters leave out code that a scene does not need, and with it the registers that it would take.
-  template <LightSet kLights, bool kSeeThrough, Real F>
+  template <Features kFeatures, bool kSeeThrough, Real F>
   TL_INLINE FragmentOf<F> shade(const ElementOf<F>& element, const View& view, int view_index,
                                 Vec2Of<F> pixel) const {
     const TriangleOf<F> triangle = element.in_world(scene);
@@ -49,20 +54,21 @@ struct FragmentShader {
       if (kSeeThrough) bsdf.base_albedo -= fragment.transmitted = bsdf.base_albedo * surface.transmission;
       fragment.color =
           surface.emission + lighting.image.reflected(bsdf, surface.roughness) * surface.occlusion;
-      if (kLights != LightSet::none && lighting.has_lights()) {
+      if (kFeatures >= Features::punctual_lights && lighting.has_lights()) {
+        const bool has_shadows = kFeatures >= Features::shadows && lighting.shadows.are_on();
         const Vec3Of<F> position = interpolate(triangle.v[0], triangle.v[1], triangle.v[2], on.at),
                         up = surface.geometric_normal;
-        const bool has_shadows = kLights != LightSet::unshadowed_punctual && lighting.shadows.are_on();
-        const Vec3Of<F> lifted = has_shadows ? position + up * point.bulge(triangle, up) : position;
-        const LitPoint<F> lit = {position, {lifted, up}, view_index, hit.depth, has_shadows};
+        const LitPoint<F> lit = {
+            {position, up, has_shadows ? point.bulge(triangle, up) : F(0.0f)}, view_index, has_shadows};
         fragment.color += lighting.from_punctual_lights(bsdf, surface.smooth_normal, lit);
-        if (kLights == LightSet::all && lighting.area_light_count > 0)
-          fragment.color += lighting.from_area_lights(bsdf, lit);
+        if (kFeatures == Features::all) fragment.color += lighting.from_area_lights(bsdf, lit);
       }
       fragment.color =
           min_of(max_of(fragment.color, Vec3Of<F>(0.0f)), Vec3Of<F>(1e30f));  // which also removes any NaN
     }
-    if (wireframe_width > 0 && element.primitive(scene).topology == Topology::triangles)
+    if (kFeatures != Features::all)
+      fragment.albedo = Vec3(0);
+    else if (wireframe_width > 0 && element.primitive(scene).topology == Topology::triangles)
       add_wire(on, fragment);
     return fragment;
   }

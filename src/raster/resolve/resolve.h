@@ -14,6 +14,10 @@ inline constexpr int kGroupSamples = 4;
 /// What a pixel keeps between launches.
 struct PixelSum {
   Gathered light;
+  /// light.lit with each fragment tone mapped by itself, or the edge of a lamp would be as jagged as with one
+  /// sample.
+  Vec3 shown = {0, 0, 0};
+  u32 is_blended = 0;  // then `shown` does not hold: layers must add up before the tone map
   Vec3 albedo = {0, 0, 0};
 };
 

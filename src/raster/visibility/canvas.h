@@ -25,6 +25,8 @@ struct Viewpoint : View {
     // The reciprocal of depth is as precise near as far, so the near plane only has to keep it finite.
     return {view, view.is_orthographic ? 0 : reach * 1e-9f, reach * 1.001f};
   }
+
+  TL_INLINE float depth_at(float nearness) const { return is_orthographic ? far - nearness : 1 / nearness; }
 };
 
 inline constexpr int kTileSize = 64;

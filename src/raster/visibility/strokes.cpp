@@ -28,7 +28,14 @@ struct DrawStroke {
       DVec3 b = projector.to_clip.point(scene.positions[corners.vertices[1]]);
       const Vec2 reach = Vec2(canvas.width, canvas.height) * 0.5f + max_of(point_size, line_width) + 1.0f;
       if (!clip(ClipVolume(draw.viewpoint, canvas, reach), a, b)) continue;
-      const auto snap = [&](Vec3 p) { return projector.snap(p); };
+      // A stroke that lies on a slanted surface would be half inside it, so it counts as a few widths nearer.
+      const float pull =
+          3 * (range.topology == Topology::points ? point_size : line_width) * draw.viewpoint.inverse_focal.y;
+      const auto snap = [&](Vec3 p) {
+        ScreenVertex v = projector.snap(p);
+        v.nearness += projector.is_orthographic ? pull : v.nearness * min_of(pull, 0.1f);
+        return v;
+      };
       if (range.topology == Topology::points)
         draw_point(snap(a), sheet, target.pen(id, sheet));
       else

@@ -38,7 +38,10 @@ __device__ inline void clear_keys(const Canvas& canvas) {
   const u32 block = blockIdx.y * gridDim.x + blockIdx.x, pairs = canvas.key_count() / 2;
   const u64 threads = u64(gridDim.x) * gridDim.y * blockDim.x;
   for (u64 i = u64(block) * blockDim.x + threadIdx.x; i < pairs; i += threads)
-    __stcs(reinterpret_cast<longlong2*>(canvas.keys) + i, longlong2{kEmptyKey, kEmptyKey});
+    asm volatile("st.global.cs.v2.b64 [%0], {%1, %1};"
+                 :
+                 : "l"(__cvta_generic_to_global(canvas.keys + 2 * i)), "l"(kEmptyKey)
+                 : "memory");
 }
 
 /// A thread for each triangle of a cluster. The grid is (coarse runs, sheets); blocks beyond the runs only

@@ -1,6 +1,7 @@
 // The triangles of coarse clusters, by size, on their way from the coarse pass to the queue pass.
 #pragma once
 
+#include "compute/atomic.h"
 #include "compute/cuda/warp.cuh"
 #include "raster/visibility/screen_triangle.h"
 
@@ -23,6 +24,8 @@ struct Queues {
   /// A triangle is small up to this many pixels in its box, and large beyond kMaxSpanSide.
   static constexpr int kSmallBoxPixels = 64;
   static constexpr int kLeastPatchyPixels = 24 * 24, kMostPatchyPixels = 256 * 256;
+  /// With this many, there is work for all warps, and spans are the cheaper way for what they can draw.
+  static constexpr int kEnoughPatchy = 4096;
   static constexpr int kSizes = 4;
 
   int* counters;
@@ -45,7 +48,8 @@ struct Queues {
     const int pixels = box.width * box.height;
     const bool is_long = SubpixelBox(t).is_large();
     const bool is_patchy =
-        has_patchy && (is_long || pixels > kLeastPatchyPixels) && pixels <= kMostPatchyPixels;
+        has_patchy && pixels <= kMostPatchyPixels &&
+        (is_long || (pixels > kLeastPatchyPixels && atomic_load(counters[kPatchy]) < kEnoughPatchy));
     const bool is_large = is_long && !is_patchy;
     const Counter size = is_patchy ? kPatchy : pixels > kSmallBoxPixels ? kMedium : kSmall;
     const int slot = reserve_slot(is_large ? kFirstLarge + sheet : size);
