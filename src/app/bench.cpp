@@ -10,6 +10,7 @@
 #include "render/benchmark.h"
 #include "render/device_choice.h"
 #include "render/options.h"
+#include "render/preview.h"
 
 namespace twinlight {
 namespace {
@@ -88,6 +89,13 @@ void print_report(const Report& report) {
                report.speedup(), report.psnr());
 }
 
+// On a renderer of its own, so that every timed one starts cold and renders the same picture.
+float metered_exposure(const Shot& shot, int threads) {
+  Renderer renderer(query_cpu(), threads);
+  renderer.load(shot.scene);
+  return meter_preview(renderer, shot).stops;
+}
+
 }  // namespace
 
 ExitCode run_bench(const BenchArguments& arguments) {
@@ -99,6 +107,7 @@ ExitCode run_bench(const BenchArguments& arguments) {
   const Stopwatch loading;
   Shot shot = load_shot(arguments.input, settings, warning_printer(settings.strict));
   Report report = {shot.request, loading.milliseconds()};
+  if (shot.needs_metering) shot.request.exposure_stops = metered_exposure(shot, settings.threads);
   for (const DeviceInfo& device : devices) {
     Renderer renderer(device, settings.threads);
     report.runs.push_back({device, time_shot(renderer, shot, arguments.repeat)});

@@ -7,17 +7,20 @@
 
 namespace twinlight {
 
-ExitCode run_check(const std::filesystem::path& input, bool strict) {
+ExitCode run_check(const std::filesystem::path& input, bool strict) try {
   // Unlike a render, a strict check goes on after the first warning.
   int warnings = 0;
   const Warn report = strict ? Warn(print_error) : warning_printer();
-  const Scene scene = load_scene(input, [&](const std::string& message) {
+  const Warn count = [&](const std::string& message) {
     ++warnings;
     report(message);
-  });
-  warn_if_empty(scene, input, warning_printer(true));
+  };
+  warn_if_empty(load_input(input, count, Faults::all).scene, input, warning_printer(true));
   if (warnings == 0) fmt::print("{}: no problems\n", printable(input.string()));
   return strict && warnings > 0 ? ExitCode::bad_file : ExitCode::done;
+} catch (const SceneFileFaults& faults) {
+  for (const std::string& line : faults.lines) print_error(line);
+  return ExitCode::bad_file;
 }
 
 }  // namespace twinlight

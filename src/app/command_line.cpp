@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/arguments.h"
 #include "core/error.h"
 #include "render/option_values.h"
 #include "render/options.h"
@@ -158,6 +159,16 @@ void add_devices(CLI::App& program, ExitCode& result) {
   command.runs(result, [](const Command& given) { return run_devices(given.is_on("--json")); });
 }
 
+std::optional<std::string> hint_of(const CLI::App& program, const std::string& command,
+                                   const std::string& word) {
+  if (!word.starts_with('-')) return std::nullopt;
+  for (const CLI::App* app :
+       program.get_subcommands([&](const CLI::App* one) { return one->check_name(command); }))
+    if (const CLI::Option* option = app->get_option_no_throw(word))
+      return option->get_expected_max() == 0 ? "" : option->get_type_name();
+  return std::nullopt;
+}
+
 // An unknown word says more than what it left missing, which the parser reports first.
 std::string explain(const CLI::App& program, const CLI::ParseError& error) {
   const std::vector<std::string> unknown = program.remaining(true);
@@ -181,8 +192,11 @@ ExitCode run_command_line(int argc, const char* const* argv) {
   for (const auto add : {add_render, add_bench, add_info, add_check, add_diff, add_devices})
     add(program, result);
   program.require_subcommand(1)->footer(kExamples);
+  const std::vector<std::string> typed(argv + std::min(argc, 1), argv + argc);
+  const std::vector<std::string> words =
+      tidy_arguments(typed, [&](const std::string& word) { return hint_of(program, typed.front(), word); });
   try {
-    program.parse(argc, argv);
+    program.parse(std::vector(words.rbegin(), words.rend()));  // it takes them from the back
   } catch (const CLI::Success& request) {
     program.exit(request);
   } catch (const CLI::ParseError& error) {

@@ -12,6 +12,13 @@
 namespace twinlight {
 namespace {
 
+// Beside labels, a 16-bit grey picture holds labels too.
+void match_labels(Picture& picture, const Picture& other) {
+  if (!other.holds_labels || picture.channels != 1 || picture.peak != UINT16_MAX) return;
+  for (double& value : picture.values) value = std::round(value * picture.peak);
+  picture.peak = 1;
+}
+
 void check_comparable(const DiffArguments& names, const Picture& a, const Picture& b) {
   if (a.width != b.width || a.height != b.height)
     throw FileError(fmt::format("{} is {}x{}, and {} is {}x{}", names.first.string(), a.width, a.height,
@@ -28,7 +35,9 @@ ExitCode run_diff(const DiffArguments& arguments) {
     check_output_paths(std::array{Output{*arguments.heat_map}},
                        std::array{arguments.first, arguments.second});
   }
-  const Picture a = read_picture(arguments.first), b = read_picture(arguments.second);
+  Picture a = read_picture(arguments.first), b = read_picture(arguments.second);
+  match_labels(a, b);
+  match_labels(b, a);
   check_comparable(arguments, a, b);
   if (arguments.heat_map) {
     const std::vector<u32> colors = heat_map(a, b);

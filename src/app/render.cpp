@@ -4,9 +4,9 @@
 #include "app/console.h"
 #include "app/thread_limit.h"
 #include "render/device_choice.h"
-#include "render/exposure.h"
 #include "render/options.h"
 #include "render/outputs.h"
+#include "render/preview.h"
 
 namespace twinlight {
 namespace {
@@ -41,20 +41,20 @@ ExitCode run_render(const RenderArguments& arguments) {
   const tbb::global_control thread_limit = limit_threads(settings.threads);
 
   std::future<Renderer> starting = start_renderer(settings);
-  Shot shot = load_shot(arguments.input, settings, warning_printer(settings.strict));
+  const Warn warn = warning_printer(settings.strict);
+  Shot shot = load_shot(arguments.input, settings, warn);
   check_output_paths(outputs, shot.scene->linked_files);
   FrameRequest& request = shot.request;
   request.passes = passes_of(outputs);
   Renderer renderer = starting.get();
   renderer.load(shot.scene);
-  const Metering metering = request.passes.has(Pass::display) ? settle_exposure(renderer, shot) : Metering();
+  warn_if_only_for_viewing(outputs, warn);
+  preview(renderer, shot, warn);
   const FrameStatistics frame = render_with_progress(renderer, shot);
   write_outputs(outputs, renderer, shot, settings.depth_scale);
 
-  if (metering.is_dark && !settings.environment)
-    print_note("the model's own light leaves it nearly black; try --env studio");
-  if (metering.stops != 0)
-    print_note(fmt::format("chose --exposure {} for the model's own lights", metering.stops));
+  if (shot.needs_metering && request.exposure_stops != 0)
+    print_note(fmt::format("chose --exposure {} for the model's own lights", request.exposure_stops));
   print_note(fmt::format("rendered {}x{}, {}, {} spp, on {} ({}) in {:.2f} s", request.width, request.height,
                          name_of(request.mode), frame.samples, renderer.device().id(), renderer.device().name,
                          clock.milliseconds() / 1000));

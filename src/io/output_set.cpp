@@ -1,7 +1,10 @@
 #include "io/output_set.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
 #include <random>
 #include <utility>
 
@@ -11,18 +14,28 @@ namespace twinlight {
 namespace fs = std::filesystem;
 namespace {
 
+std::atomic<int> open_sets = 0;
+std::atomic<bool> is_cancelled = false;
+
 // Random, because processes on several machines may share the folder.
 fs::path hidden_name_beside(const fs::path& path) {
   std::random_device random;
   return path.parent_path() / fmt::format(".twinlight-{:08x}{:08x}.tmp", random(), random());
 }
 
+void create_folder(const fs::path& folder, std::vector<fs::path>& new_folders) {
+  if (fs::exists(folder)) return;
+  create_folder(folder.parent_path(), new_folders);
+  if (fs::create_directory(folder)) new_folders.push_back(folder);
+}
+
 }  // namespace
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+OutputFile::OutputFile(fs::path path, std::vector<fs::path>& new_folders) : path_(std::move(path)) {
+  check_not_cancelled();
   try {
     target_ = fs::weakly_canonical(fs::absolute(path_));
-    fs::create_directories(target_.parent_path());
+    create_folder(target_.parent_path(), new_folders);
     replaces_another_ = fs::exists(target_);
     if (replaces_another_ && !fs::is_regular_file(target_)) fail("it exists and is not a regular file");
   } catch (const fs::filesystem_error& error) {
@@ -42,6 +55,7 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::span<const u8> bytes) {
+  check_not_cancelled();
   check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), stream_) == bytes.size());
 }
 
@@ -54,6 +68,7 @@ u64 OutputFile::position() const { return ftello(stream_); }
 void OutputFile::seek(u64 position) { check(fseeko(stream_, off_t(position), SEEK_SET) == 0); }
 
 void OutputFile::close() {
+  check_not_cancelled();
   // A library may have swallowed the exception of an earlier write.
   if (std::ferror(stream_)) fail("a write failed; the disk may be full");
   check(std::fclose(std::exchange(stream_, nullptr)) == 0);
@@ -86,15 +101,26 @@ void OutputFile::check(bool succeeded) const {
   if (!succeeded) fail(std::generic_category().message(errno));
 }
 
-OutputFile& OutputSet::add(const fs::path& path) {
-  std::list<OutputFile> added;
-  OutputFile& file = added.emplace_back(path);
-  for (const OutputFile& other : files_)
-    if (other.target_ == file.target_)
-      throw UsageError(fmt::format("{}: two outputs would go to this one file", path.string()));
-  files_.splice(files_.end(), added);
-  return file;
+void OutputFile::check_not_cancelled() const {
+  if (is_cancelled) fail("interrupted");
 }
+
+OutputSet::OutputSet() { ++open_sets; }
+
+OutputSet::~OutputSet() {
+  files_.clear();
+  // A folder that another process has put something into stays.
+  std::for_each(new_folders_.rbegin(), new_folders_.rend(),
+                [](const fs::path& folder) { rmdir(folder.c_str()); });
+  --open_sets;
+}
+
+bool OutputSet::cancel_all() noexcept {
+  is_cancelled = true;
+  return open_sets > 0;
+}
+
+OutputFile& OutputSet::add(const fs::path& path) { return files_.emplace_back(path, new_folders_); }
 
 void OutputSet::commit() {
   for (OutputFile& file : files_) file.close();
@@ -107,6 +133,7 @@ void OutputSet::commit() {
     }
   }
   files_.clear();
+  new_folders_.clear();
 }
 
 }  // namespace twinlight

@@ -6,6 +6,7 @@
 #include <list>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "core/portable.h"
 
@@ -14,7 +15,8 @@ namespace twinlight {
 /// A file being written under a temporary name. Every failure is a FileError that names its final path.
 class OutputFile {
  public:
-  explicit OutputFile(std::filesystem::path path);
+  /// Adds the folders that it has to create to the list, each after its parent.
+  OutputFile(std::filesystem::path path, std::vector<std::filesystem::path>& new_folders);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -32,6 +34,7 @@ class OutputFile {
   void take_back() noexcept;
   [[noreturn]] void fail(const std::string& cause) const;
   void check(bool succeeded) const;
+  void check_not_cancelled() const;
 
   std::filesystem::path path_;       // as the user gave it
   std::filesystem::path target_;     // with links followed
@@ -41,10 +44,20 @@ class OutputFile {
   bool replaces_another_ = false;
 };
 
-/// Without commit(), the files are removed and whatever stood at their paths is left as it was.
+/// Without commit(), the files and new folders are removed, and whatever stood at their paths is left as it
+/// was.
 class OutputSet {
  public:
-  /// Creates the folders that lead to it. Throws UsageError if the set has this path already.
+  OutputSet();
+  OutputSet(const OutputSet&) = delete;
+  OutputSet& operator=(const OutputSet&) = delete;
+  ~OutputSet();
+
+  /// Makes all writing fail from now on, and tells whether a set has yet to clean up. Safe in a signal
+  /// handler.
+  static bool cancel_all() noexcept;
+
+  /// Creates the folders that lead to it. No other file of the set may have this path.
   OutputFile& add(const std::filesystem::path& path);
   void add_text(const std::filesystem::path& path, std::string_view text) { add(path).write(text); }
 
@@ -53,6 +66,7 @@ class OutputSet {
 
  private:
   std::list<OutputFile> files_;
+  std::vector<std::filesystem::path> new_folders_;
 };
 
 }  // namespace twinlight

@@ -33,4 +33,8 @@ Environment read_environment(const std::filesystem::path& path) {
   });
 }
 
+Environment uniform_environment(Vec3 radiance) {
+  return Environment::constant({usable(radiance.x), usable(radiance.y), usable(radiance.z)});
+}
+
 }  // namespace twinlight

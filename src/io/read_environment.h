@@ -11,4 +11,7 @@ namespace twinlight {
 /// FileError.
 Environment read_environment(const std::filesystem::path& path);
 
+/// The same radiance from all directions, within the same limits.
+Environment uniform_environment(Vec3 radiance);
+
 }  // namespace twinlight

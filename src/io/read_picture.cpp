@@ -13,7 +13,8 @@ Picture picture_of(const StoredPicture& stored) {
   const Pixels& pixels = stored.pixels;
   Picture picture = {pixels.width, pixels.height, pixels.channels};
   const auto assign = [&](auto values) { picture.values.assign(values.begin(), values.end()); };
-  if (pixels.type == ChannelType::uint32)
+  picture.holds_labels = pixels.type == ChannelType::uint32;
+  if (picture.holds_labels)
     assign(pixels.values<u32>());
   else
     assign(pixels.values<float>());

@@ -16,6 +16,7 @@ struct Picture {
   std::vector<double> values;
   /// What `values` were divided by: 255 or 65535, and 1 for floats and labels.
   double peak = 1;
+  bool holds_labels = false;  // integers of 32 bits or more
 };
 
 /// The ending chooses the format, in any letter case. Throws FileError.

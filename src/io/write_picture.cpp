@@ -59,16 +59,14 @@ PictureFormat picture_format_of(const std::filesystem::path& path) {
 }
 
 void check_writable(const std::filesystem::path& path, Encoding encoding) {
+  if (picture_format_of(path) == PictureFormat::exr && encoding == Encoding::srgb)
+    throw UsageError(fmt::format("{}: EXR is not for 8-bit colour; use .png, .jpg or .npy", path.string()));
+}
+
+bool is_only_for_viewing(const std::filesystem::path& path, Encoding encoding) {
   const PictureFormat format = picture_format_of(path);
-  const auto refuse = [&](std::string_view why) {
-    throw UsageError(fmt::format("{}: {}", path.string(), why));
-  };
-  if (encoding == Encoding::raw && (format == PictureFormat::png || format == PictureFormat::jpeg))
-    refuse("this pass needs a format that holds floats; use .exr or .npy");
-  if (format == PictureFormat::jpeg && encoding != Encoding::srgb && encoding != Encoding::linear_color)
-    refuse("JPEG is only for colour; use .png, .exr or .npy");
-  if (format == PictureFormat::exr && encoding == Encoding::srgb)
-    refuse("EXR is not for 8-bit colour; use .png, .jpg or .npy");
+  if (format == PictureFormat::jpeg) return encoding != Encoding::srgb && encoding != Encoding::linear_color;
+  return format == PictureFormat::png && encoding == Encoding::raw;
 }
 
 void add_pictures(OutputSet& outputs, std::span<const PictureFile> pictures, const WriteOptions& options) {

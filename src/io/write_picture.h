@@ -13,10 +13,10 @@ namespace twinlight {
 enum class Encoding : u8 {
   srgb,          // uint8 RGBA, straight alpha: PNG, JPEG, NPY
   linear_color,  // float RGB, or premultiplied RGBA: any format; PNG and JPEG hold it as sRGB
-  depth,         // one float: EXR, NPY, or 16-bit PNG times `depth_scale`
-  normal,        // three floats: EXR, NPY, or PNG as n / 2 + 0.5
-  label,         // one uint32: EXR, NPY, or 16-bit PNG
-  raw,           // one, three or four floats: EXR, NPY
+  depth,         // one float: EXR, NPY, or 16-bit PNG times `depth_scale`; JPEG in false colour
+  normal,        // three floats: EXR, NPY, or PNG and JPEG as n / 2 + 0.5
+  label,         // one uint32: EXR, NPY, or 16-bit PNG; JPEG in false colour
+  raw,           // one, three or four floats: EXR, NPY; 16-bit PNG and JPEG in false colour
 };
 
 struct PictureFile {
@@ -36,6 +36,9 @@ PictureFormat picture_format_of(const std::filesystem::path& path);
 
 /// Throws UsageError if the ending is unknown, or its format cannot hold such values. Touches no file.
 void check_writable(const std::filesystem::path& path, Encoding encoding);
+
+/// Whether the format only shows such values, so that they cannot be read back from the file.
+bool is_only_for_viewing(const std::filesystem::path& path, Encoding encoding);
 
 /// Writes the pictures into a set that the caller commits. Throws FileError if a write fails or a value does
 /// not fit its format.

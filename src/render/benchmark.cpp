@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/stopwatch.h"
-#include "render/exposure.h"
 
 namespace twinlight {
 namespace {
@@ -78,13 +77,12 @@ double percentile(std::vector<double> values, double share) {
   return std::lerp(values[size_t(rank)], values[size_t(std::ceil(rank))], rank - std::floor(rank));
 }
 
-Timing time_shot(Renderer& renderer, Shot& shot, std::optional<int> repeat) {
+Timing time_shot(Renderer& renderer, const Shot& shot, std::optional<int> repeat) {
   Timing timing;
   timing.upload_ms = milliseconds_of([&] { renderer.load(shot.scene); });
   repeat_within(kWarmUp, [&] {
     timing.build_ms += render_once(renderer, shot).build_ms;
     renderer.download(Pass::display);
-    settle_exposure(renderer, shot);
   });
   time_frames(renderer, shot, repeat ? Budget{*repeat, *repeat, 0} : kFrames, timing);
   time_stages_and_download(renderer, shot, timing);

@@ -20,8 +20,7 @@ struct Timing {
   std::vector<u8> picture;  // the display pass
 };
 
-/// Loads the scene, warms up, and times `repeat` frames, or about a second's worth. If the shot needs
-/// metering, that is done here, so that the next device renders the same picture.
-Timing time_shot(Renderer& renderer, Shot& shot, std::optional<int> repeat);
+/// Loads the scene, warms up, and times `repeat` frames, or about a second's worth.
+Timing time_shot(Renderer& renderer, const Shot& shot, std::optional<int> repeat);
 
 }  // namespace twinlight

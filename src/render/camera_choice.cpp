@@ -50,7 +50,10 @@ SizedCamera choose_camera(const Scene& scene, const CameraSettings& settings) {
 
   const DVec3 up = settings.up.value_or(DVec3(0, 1, 0));
   if (settings.eye) {
-    camera.to_world = look_at(*settings.eye, settings.target ? *settings.target : middle_of(scene), up);
+    const DVec3 target = settings.target ? *settings.target : middle_of(scene);
+    if (!settings.target && target == *settings.eye)
+      throw UsageError("--eye is at the middle of the scene, which is the default target; give --target");
+    camera.to_world = look_at(*settings.eye, target, up);
   } else if (settings.target || !given) {
     camera.to_world = three_quarter_view(scene, camera.projection, size, up, settings.target);
   } else if (settings.up) {

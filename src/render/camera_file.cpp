@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "io/broken_json.h"
 #include "io/files.h"
 
 namespace twinlight {
@@ -14,7 +15,7 @@ using Json = nlohmann::ordered_json;
 Json parse(const Bytes& text) try {
   return Json::parse(as_text(text.span()));
 } catch (const Json::exception& error) {
-  throw FileError(error.what());
+  fail_on_broken_json(error.what());
 }
 
 const Json& member(const Json& object, const char* key) {

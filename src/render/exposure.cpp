@@ -1,20 +1,17 @@
 #include "render/exposure.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "core/color.h"
-#include "render/camera_choice.h"
 
 namespace twinlight {
 namespace {
 
 // The brightest fifth is left to lamps and highlights. If the rest reaches beyond kBurntOut, it is brought
-// down to kBright.
+// down towards kBright.
 constexpr double kMeteredShare = 0.8;
-constexpr float kBurntOut = 1.5f, kBright = 0.6f, kNearlyBlack = 0.003f;
-
-constexpr int kPreviewSide = 96;
-constexpr u32 kPreviewPathSamples = 8;
+constexpr float kBurntOut = 1.5f, kBright = 0.6f;
 
 float metered_level(std::vector<float>& levels) {
   const auto metered = levels.begin() + i64(kMeteredShare * double(levels.size() - 1));
@@ -32,32 +29,14 @@ Metering meter(const Pixels& color) {
     if (alpha > 0 && std::isfinite(brightness / alpha)) levels.push_back(brightness / alpha);
   }
   if (levels.empty()) return {};
-  const bool is_dark = metered_level(levels) < kNearlyBlack;
+  const float seen_level = metered_level(levels);
   // What no light reaches says nothing about the light's strength.
   std::erase(levels, 0.0f);
   const float level = levels.empty() ? 0 : metered_level(levels);
-  if (level <= kBurntOut) return {0, is_dark};
-  return {std::round(2 * std::log2(kBright / level)) / 2, false};
-}
-
-Metering settle_exposure(Renderer& renderer, Shot& shot) {
-  if (!shot.needs_metering) return {};
-  FrameRequest request = shot.request;
-  const int shrink = divide_up(max_of(request.width, request.height), kPreviewSide);
-  request.width = divide_up(request.width, shrink);
-  request.height = divide_up(request.height, shrink);
-  request.passes = {Pass::color};
-  request.background = {BackgroundKind::transparent};
-  request.samples = request.mode == Mode::path ? kPreviewPathSamples : 1;
-  // Neither another seed nor a slow machine may change the exposure.
-  request.seed = 0;
-  request.time_limit_seconds = kInfinity;
-  const Camera camera = resized({shot.camera, shot.size()}, {request.width, request.height}).camera;
-  renderer.render({&camera, 1}, request);
-  const Metering metering = meter(renderer.download(Pass::color));
-  shot.request.exposure_stops = metering.stops;
-  shot.needs_metering = false;
-  return metering;
+  if (level <= kBurntOut) return {0, seen_level};
+  // Two stops for each one of excess, so that the exposure leaves 0 without a jump.
+  const float stops = max_of(2 * std::log2(kBurntOut / level), std::log2(kBright / level));
+  return {std::round(2 * stops) / 2, seen_level};
 }
 
 }  // namespace twinlight

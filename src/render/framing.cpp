@@ -20,6 +20,29 @@ DVec3 towards_eye(DVec3 up) {
          std::sin(kElevation) * top;
 }
 
+// If a view from `back` would meet nothing but hidden backs, its mirror image on their other side.
+DVec3 on_visible_side(const Scene& scene, DVec3 back) {
+  DVec3 facing(0);
+  for (const Object& object : scene.objects) {
+    const DMat3 linear(object.to_world);
+    const double winding = glm::determinant(linear) < 0 ? -1 : 1;
+    for (const Primitive& primitive : scene.meshes[object.mesh].primitives) {
+      if (primitive.topology != Topology::triangles || scene.materials[primitive.material].double_sided)
+        return back;
+      const auto corner = [&](size_t i) {
+        return linear *
+               DVec3(scene.positions[primitive.first_position + scene.indices[primitive.first_index + i]]);
+      };
+      for (size_t i = 0; i < size_t(3) * primitive.element_count; i += 3) {
+        const DVec3 normal = winding * glm::cross(corner(i + 1) - corner(i), corner(i + 2) - corner(i));
+        if (glm::dot(normal, back) > 0) return back;
+        facing += normal;
+      }
+    }
+  }
+  return glm::length(facing) > 0 ? glm::reflect(back, glm::normalize(facing)) : back;
+}
+
 // The scene between two opposite sides of the view's pyramid. With x across the picture and z towards the
 // eye, both from the pivot, an eye at (centre, distance) sees a point if |x - centre| <= slope * (distance -
 // z).
@@ -72,7 +95,7 @@ DVec3 middle_of(const Scene& scene) { return middle_of(world_bounds(scene)); }
 DMat4 three_quarter_view(const Scene& scene, const Projection& projection, Size size, DVec3 up,
                          const std::optional<DVec3>& target) {
   if (up == DVec3(0)) throw UsageError("the up vector is zero");
-  DMat4 to_world = look_at(towards_eye(up), DVec3(0), up);
+  DMat4 to_world = look_at(on_visible_side(scene, towards_eye(up)), DVec3(0), up);
   const DVec3 right(to_world[0]), top(to_world[1]), back(to_world[2]);
   const Bounds bounds = world_bounds(scene);
   const DVec3 pivot = target.value_or(middle_of(bounds));

@@ -7,6 +7,7 @@
 
 #include "core/color.h"
 #include "core/error.h"
+#include "io/files.h"
 
 namespace twinlight {
 namespace {
@@ -113,8 +114,9 @@ DeviceChoice parse_device(std::string_view text) {
 EnvironmentChoice parse_environment(std::string_view text) {
   if (text == "studio") return BuiltInEnvironment::studio;
   if (text == "none") return BuiltInEnvironment::none;
+  if (const std::string ending = ending_of(text); ending == ".hdr" || ending == ".exr")
+    return std::filesystem::path(text);
   const std::vector<double> numbers = to_numbers<double>(text, ",");
-  if (numbers.empty() && std::filesystem::path(text).has_extension()) return std::filesystem::path(text);
   if (numbers.size() != 3 || !fit_floats(numbers) || std::ranges::min(numbers) < 0)
     expected("an .hdr or .exr file, a radiance such as 1,1,1, studio or none");
   return Vec3(numbers[0], numbers[1], numbers[2]);

@@ -35,7 +35,7 @@ constexpr Option kQualityOptions[] = {
      [](Settings& s, Text t) { s.request.bounces = parse_whole(t, 0, kMaxBounces); }},
     {"seed", "N", "Chooses the noise. Default: 0.",
      [](Settings& s, Text t) { s.request.seed = parse_whole(t, 0, ~0u); }},
-    {"time-limit", "SECONDS", "Stop adding samples to a path-traced picture after this long.",
+    {"time-limit", "SECONDS", "Stop adding samples after this long, in either mode.",
      [](Settings& s, Text t) { s.request.time_limit_seconds = parse_positive(t); }},
 };
 
@@ -76,7 +76,7 @@ constexpr Option kLightOptions[] = {
 constexpr Option kDrawingOptions[] = {
     {"two-sided", "", "Show the backs of one-sided materials.",
      [](Settings& s, Text t) { s.request.two_sided = parse_switch(t); }},
-    {"wireframe", "", "Draw triangle edges in raster, 1 pixel wide or as in --wireframe=2.5.",
+    {"wireframe", "", "Draw triangle edges in raster, 1 pixel wide or as in --wireframe 2.5.",
      [](Settings& s, Text t) { s.request.wireframe_width = parse_wireframe(t); }},
     {"point-size", "PIXELS", "Size of points. Default: 2.",
      [](Settings& s, Text t) { s.request.point_size = parse_width(t); }},

@@ -92,6 +92,9 @@ Output parse_output(std::string_view text) {
   const bool is_named = equals != std::string_view::npos && equals < text.find_first_of("/.");
   const std::string_view file = is_named ? text.substr(equals + 1) : text;
   if (file.empty()) throw UsageError(fmt::format("-o: expected FILE or PASS=FILE, got '{}'", text));
+  if (file.find("{frame") != std::string_view::npos)
+    throw UsageError(
+        fmt::format("{}: sequences are not supported, so there is no frame number to fill in", file));
   return make_output(is_named ? text.substr(0, equals) : format_of(Pass::color).name, file);
 }
 
@@ -106,6 +109,13 @@ void check_output_paths(std::span<const Output> outputs, std::span<const fs::pat
         throw UsageError(fmt::format("{}: two outputs name this file", path.string()));
     check_can_create(path);
   }
+}
+
+void warn_if_only_for_viewing(std::span<const Output> outputs, const Warn& warn) {
+  for (const Output& output : outputs)
+    if (output.pass && is_only_for_viewing(output.path, encoding_of(*output.pass)))
+      warn(fmt::format("{}: this picture is for looking at, not for measuring; .exr and .npy keep the values",
+                       output.path.string()));
 }
 
 PassSet passes_of(std::span<const Output> outputs) {

@@ -24,6 +24,9 @@ Output parse_output(std::string_view text);
 /// another output, and FileError if it cannot be written. Touches no file.
 void check_output_paths(std::span<const Output> outputs, std::span<const std::filesystem::path> inputs);
 
+/// Warns of each file whose format only shows its pass.
+void warn_if_only_for_viewing(std::span<const Output> outputs, const Warn& warn);
+
 PassSet passes_of(std::span<const Output> outputs);
 
 /// Writes all of the outputs from the renderer's last frame, or none.

@@ -12,14 +12,8 @@ namespace {
 
 constexpr u32 kPathSamples = 64, kRasterSamples = 4;
 
-// A model without a camera is a prop, and what glows on it is a detail that would not light it.
-bool has_own_light(const Scene& scene, InputKind kind) {
-  const bool is_staged = kind == InputKind::scene_file || !scene.cameras.empty();
-  return !scene.lights.empty() || (is_staged && has_emitters(scene));
-}
-
 std::optional<Environment> make_environment(const EnvironmentChoice& choice) {
-  if (const auto* radiance = std::get_if<Vec3>(&choice)) return Environment::constant(*radiance);
+  if (const auto* radiance = std::get_if<Vec3>(&choice)) return uniform_environment(*radiance);
   if (const auto* file = std::get_if<std::filesystem::path>(&choice)) return read_environment(*file);
   if (std::get<BuiltInEnvironment>(choice) == BuiltInEnvironment::studio) return Environment::studio();
   return std::nullopt;
@@ -27,7 +21,8 @@ std::optional<Environment> make_environment(const EnvironmentChoice& choice) {
 
 }  // namespace
 
-Shot plan_shot(Scene scene, InputKind kind, const Settings& settings) {
+Shot plan_shot(Input input, const Settings& settings) {
+  Scene& scene = input.scene;
   const auto [camera, size] = choose_camera(scene, settings.camera);
   FrameRequest request = settings.request;
   request.width = size.width;
@@ -36,26 +31,30 @@ Shot plan_shot(Scene scene, InputKind kind, const Settings& settings) {
   request.exposure_stops = settings.exposure_stops.value_or(0);
 
   if (settings.environment) scene.environment = make_environment(*settings.environment);
-  const bool is_named = scene.environment.has_value(), is_lit = has_own_light(scene, kind);
+  const bool is_named = scene.environment.has_value(), is_lit = input.lit_by != LitBy::nothing;
   if (!settings.environment && !is_named && !is_lit) scene.environment = Environment::studio();
   request.background = settings.background.value_or(
       Background{is_named ? BackgroundKind::environment : BackgroundKind::transparent});
 
-  const bool needs_metering = kind == InputKind::model && is_lit && !settings.exposure_stops;
-  return {std::make_shared<const Scene>(std::move(scene)), camera, request, needs_metering};
+  const bool needs_metering = input.lit_by == LitBy::models && !settings.exposure_stops;
+  const bool may_be_dark = is_lit && !is_named && !settings.environment;
+  return {std::make_shared<const Scene>(std::move(scene)), camera, request, needs_metering, may_be_dark};
 }
 
 Shot load_shot(const std::filesystem::path& input, const Settings& settings, const Warn& warn) {
-  Scene scene = load_scene(input, warn);
-  warn_if_empty(scene, input, warn);
-  return plan_shot(std::move(scene), is_scene_file(input) ? InputKind::scene_file : InputKind::model,
-                   settings);
+  Input loaded = load_input(input, warn);
+  warn_if_empty(loaded.scene, input, warn);
+  return plan_shot(std::move(loaded), settings);
+}
+
+bool has_elements(const Scene& scene) {
+  for (const Topology topology : {Topology::triangles, Topology::lines, Topology::points})
+    if (count_elements(scene, topology) > 0) return true;
+  return false;
 }
 
 void warn_if_empty(const Scene& scene, const std::filesystem::path& input, const Warn& warn) {
-  for (const Topology topology : {Topology::triangles, Topology::lines, Topology::points})
-    if (count_elements(scene, topology) > 0) return;
-  warn(fmt::format("{}: there is nothing to draw", input.string()));
+  if (!has_elements(scene)) warn(fmt::format("{}: there is nothing to draw", input.string()));
 }
 
 }  // namespace twinlight

@@ -3,12 +3,22 @@
 #include "core/error.h"
 
 namespace twinlight {
+namespace {
+
+// Scaling by a power of two is exact, and keeps the squares of any vector within range.
+DVec3 direction_of(DVec3 v) {
+  const int exponent = std::ilogb(max_of(std::abs(v.x), max_of(std::abs(v.y), std::abs(v.z))));
+  for (int axis = 0; axis < 3; ++axis) v[axis] = std::scalbn(v[axis], -exponent);
+  return glm::normalize(v);
+}
+
+}  // namespace
 
 DMat4 look_at(DVec3 eye, DVec3 target, DVec3 up) {
   if (eye == target) throw UsageError("the eye and the target are the same point");
   if (up == DVec3(0)) throw UsageError("the up vector is zero");
-  const DVec3 back = glm::normalize(eye - target);
-  DVec3 right = glm::cross(glm::normalize(up), back);
+  const DVec3 back = direction_of(eye - target);
+  DVec3 right = glm::cross(direction_of(up), back);
   // Straight down shows +X to the right, as it would after tilting down from a view along -Z.
   if (glm::length(right) < 1e-12) right = std::abs(back.x) < 0.9 ? DVec3(1, 0, 0) : DVec3(0, 0, -1);
   right = glm::normalize(right - back * glm::dot(right, back));

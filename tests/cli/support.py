@@ -96,7 +96,7 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(self.files(), before)
 
     def files(self):
-        return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+        return {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}
 
     def read(self, name):
         if name.endswith(".npy"):

@@ -1,4 +1,6 @@
 import json
+import signal
+import subprocess
 
 from support import HEAD_ON, ProgramTest, card, gltf
 
@@ -21,7 +23,14 @@ class Usage(ProgramTest):
             ("render card.gltf -o a.png --camera main", "main"),
             ("render card.gltf -o a.gif", "a.gif"),
             ("render card.gltf -o dept=a.npy", "depth"),
-            ("render card.gltf -o id=a.jpg", "a.jpg"),
+            ("render card.gltf -o 'f_{frame:04}.png'", "sequences"),
+            ("render card.gltf -o a.png --spp --mode raster", "--spp needs a value"),
+            ("render card.gltf --spp -o a.png", "--spp needs a value"),
+            ("render card.gltf -o a.png --spp", "--spp needs a value"),
+            ("render card.gltf -o a.png --eye 1 -2 3", "--eye 1,-2,3"),
+            ("render card.gltf -o a.png --eye 1, 2, 3", "--eye 1,2,3"),
+            ("render card.gltf -o a.png --eye 0,0,-2", "default target"),
+            ("render card.gltf -o a.png --env 0.5,0.5,o.5", "--env"),
             ("bench card.gltf --repeat 0", "--repeat"),
         ]:
             with self.subTest(arguments):
@@ -61,6 +70,7 @@ class Files(ProgramTest):
     def test_broken_poses(self):
         self.run_program("render card.gltf --size 8x8 -o camera=good.json")
         good = json.loads((self.folder / "good.json").read_text())
+        (self.folder / "cut.json").write_text("{")
         transposed = list(zip(*good["camera_to_world"], strict=True))
         for key, value in [
             ("width", 0),
@@ -72,6 +82,7 @@ class Files(ProgramTest):
                 self.write("bad.json", good | {key: value})
                 self.assert_fails("render card.gltf -o a.png --pose bad.json", 1, "bad.json")
         self.assert_fails("render card.gltf -o a.png --pose absent.json", 1, "absent.json")
+        self.assert_fails("render card.gltf -o a.png --pose cut.json", 1, "is broken: parse error at line 1")
 
     def test_outputs_are_checked_before_the_input_is_read(self):
         (self.folder / "folder.png").mkdir()
@@ -82,8 +93,35 @@ class Files(ProgramTest):
         self.write("far.gltf", gltf(card(-100, 50)))
         (self.folder / "a.png").write_text("an earlier picture")
         self.assert_fails(
-            f"render far.gltf {HEAD_ON} -o a.png -o camera=c.json -o depth=d.png", 1, "--depth-scale"
+            f"render far.gltf {HEAD_ON} -o a.png -o camera=b/c/c.json -o depth=b/d.png", 1, "--depth-scale"
         )
+
+    def test_a_signal_during_a_write_leaves_nothing(self):
+        before = self.files()
+        command = "twinlight render card.gltf --device cpu --mode raster --spp 1 --size 2048x2048"
+        outputs = [f"--output=new/{number}.exr" for number in range(50)]
+        for number in (signal.SIGINT, signal.SIGTERM):
+            # A shell makes its background jobs ignore SIGINT.
+            arguments = ["env", "--default-signal", *command.split(), *outputs]
+            with self.subTest(number), subprocess.Popen(arguments, cwd=self.folder) as process:
+                while process.poll() is None and not any(self.folder.glob("new/.twinlight-*")):
+                    pass
+                process.send_signal(number)
+                self.assertEqual(process.wait(), -number)
+                self.assertEqual(self.files(), before)
+
+    def test_nothing_in_view(self):
+        def check(options):
+            command = f"render card.gltf --size 16x16 {options} --env 1,1,1 --strict -o a.png"
+            self.assert_fails(f"{command} --eye 0,0,0 --target 0,0,1", 1, "nothing is in view\n")
+            self.assert_fails(f"{command} --eye 0,0,-5", 1, "--two-sided")
+
+        self.on_every_device_and_mode(check)
+
+    def test_a_speck_is_in_view(self):
+        self.write("speck.gltf", gltf(card(half=0.005)))
+        self.run_program(f"render speck.gltf {HEAD_ON} --size 301x301 --spp 1 --strict -o a.png")
+        self.assertEqual(self.read("a.png")[..., 3].sum(), 255)
 
     def test_nothing_to_draw(self):
         self.write("none.gltf", {"asset": {"version": "2.0"}, "scenes": [{}]})

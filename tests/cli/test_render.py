@@ -1,4 +1,7 @@
 import json
+import os
+import pty
+import subprocess
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
@@ -44,6 +47,25 @@ class Passes(ProgramTest):
         self.assertEqual([self.read(name)[32, 32] for name in ("a.png", "b.png")], [2000, 20])
         assert_allclose(self.read("n.png")[32, 32, :3], (127.5, 127.5, 255), atol=0.5)
 
+    def test_every_pass_has_a_picture_to_look_at(self):
+        for output in ("depth=d.jpg", "normal=n.jpg", "position=p.jpg", "position=p.png", "triangle=t.jpg"):
+            result = self.run_program(f"render card.gltf {HEAD_ON} -o {output}")
+            self.assertEqual(result.stderr.count("not for measuring"), 1)
+        assert_allclose(self.read("n.jpg")[32, 32], (128, 128, 255), atol=2)
+        assert_allclose(self.read("d.jpg")[[0, 32], 32], [[0] * 3, [51] * 3], atol=2)
+        for name in ("p.png", "p.jpg"):
+            corners = self.read(name)[[0, 47, 16], [0, 16, 47]]
+            assert_allclose(corners, [(0, 0, 0), (51, 51, 51), (255, 255, 51)], atol=5)
+        self.assertEqual((self.folder / "p.png").read_bytes()[24], 16)
+        first, second = self.read("t.jpg")[[44, 19], [44, 19]]
+        self.assertGreater(np.abs(first - second).max(), 100)
+
+    def test_a_switch_takes_a_value_in_both_forms(self):
+        for name, option in ("a", "--wireframe 3"), ("b", "--wireframe=3"), ("c", "--wireframe"):
+            self.run_program(f"render {option} card.gltf {HEAD_ON} --mode raster -o {name}.png")
+        assert_array_equal(self.read("a.png"), self.read("b.png"))
+        self.assertFalse(np.array_equal(self.read("a.png"), self.read("c.png")))
+
 
 class Defaults(ProgramTest):
     def test_a_bare_model_is_framed_and_lit(self):
@@ -86,9 +108,37 @@ class Defaults(ProgramTest):
 
         self.on_every_device_and_mode(check)
 
-    def test_feeble_lights_get_a_hint(self):
+    def test_the_exposure_is_the_same_at_any_size_and_in_a_scene_file(self):
+        self.write("strong.gltf", gltf(card(), sun=1000 * np.pi))
+        (self.folder / "s.toml").write_text('model.path = "strong.gltf"')
+        for arguments in ("strong.gltf --size 1x1", "strong.gltf --size 97x97", "s.toml"):
+            result = self.run_program(f"render {HEAD_ON} {arguments} --mode raster -o a.png")
+            self.assertIn("--exposure -9.5", result.stderr)
+
+    def test_a_glowing_prop_in_a_scene_file_gets_the_studio(self):
+        model = gltf(card())
+        model["materials"][0]["emissiveFactor"] = [0.001, 0, 0]
+        self.write("prop.gltf", model)
+        (self.folder / "s.toml").write_text('model.path = "prop.gltf"\ncamera.eye = [0, 0, 1]')
+        for name in ("prop.gltf", "s.toml"):
+            self.run_program(f"render {name} {HEAD_ON} --strict -o {name}.npy")
+        assert_array_equal(self.read("s.toml.npy"), self.read("prop.gltf.npy"))
+
+    def test_feeble_lights_get_a_warning(self):
         self.write("dim.gltf", gltf(card(), sun=0.001))
-        self.assertIn("--env studio", self.run_program(f"render dim.gltf {HEAD_ON} -o a.png").stderr)
+        (self.folder / "s.toml").write_text('model.path = "dim.gltf"')
+        spot = 'light = {type = "spot", position = [0, 0, 0], direction = [0, 0, -1], outer_angle = 4'
+        (self.folder / "spot.toml").write_text(f'model.path = "dim.gltf"\n{spot}, intensity = 999}}')
+        for arguments in ("dim.gltf", "dim.gltf --exposure 1", "s.toml", "spot.toml"):
+            for name in ("a.png", "a.exr"):
+                self.assert_fails(f"render {arguments} {HEAD_ON} --strict -o {name}", 1, "--env studio")
+        for options in ("--exposure 10 -o a.png", "-o depth=a.npy", "--env studio -o a.png"):
+            self.run_program(f"render dim.gltf {HEAD_ON} --strict {options}")
+
+    def test_the_warning_starts_below_a_luminance_of_a_twentieth(self):
+        for luminance, code in (0.04, 1), (0.06, 0):
+            self.write("dim.gltf", gltf(card(), sun=2 * np.pi * luminance))
+            self.run_program(f"render dim.gltf {HEAD_ON} --strict -o a.png", code)
 
     def test_ordinary_lights_keep_their_exposure(self):
         self.write("lit.gltf", gltf(card(), sun=np.pi))
@@ -163,6 +213,19 @@ class Running(ProgramTest):
             self.assertEqual([path for path in home.rglob("*") if path.is_file()], [])
 
         self.on_every_device_and_mode(check)
+
+    def test_a_terminal_sees_a_progress_bar_that_is_then_erased(self):
+        screen, terminal = pty.openpty()
+        command = (
+            f"twinlight render card.gltf {HEAD_ON} --device cpu --spp 16777216 --time-limit 1.5 -o a.png"
+        )
+        with os.fdopen(screen, "rb", buffering=0) as reader:
+            subprocess.run(command.split(), cwd=self.folder, stderr=terminal, check=True)
+            text = b""
+            while not text.endswith(b"\n"):
+                text += reader.read(4096)
+        os.close(terminal)
+        self.assertRegex(text, rb"\A(\r\x1b\[Kcpu \[[= ]{30}\] +\d+%, \d+ s left)+\r\x1b\[Krendered ")
 
     def test_the_example_depends_on_the_seed_and_not_on_the_threads(self):
         def render(options):

@@ -32,6 +32,15 @@ class Info(ProgramTest):
         self.assertRegex(self.run_program("check a.gltf").stderr, r"warning: .*absent\.png")
         self.assertRegex(self.run_program("check a.gltf --strict", 1).stderr, r"error: .*absent\.png")
 
+    def test_check_reports_every_fault_of_a_scene_file_in_order(self):
+        lines = ["[[model]]", "path = 'no1.glb'", "scale = 'big'", "[[model]]", "path = 'no2.glb'"]
+        lines += ["[[light]]", "type = 'point'", "postion = [0, 0, 0]", "intensity = -1", "range = 0"]
+        lines += ["[camera]", "fov_y = 0", "eye = [1, 2]", "[environment]", "path = 'no.hdr'"]
+        (self.folder / "s.toml").write_text("\n".join(lines))
+        errors = self.run_program("check s.toml", 1).stderr.splitlines()
+        self.assertEqual([int(error.split(":")[2]) for error in errors], [2, 3, 5, 8, 9, 10, 12, 13, 15])
+        self.assert_fails("render s.toml -o a.png", 1, "s.toml:")
+
 
 class Bench(ProgramTest):
     def test_json_has_a_run_for_every_device(self):
@@ -82,6 +91,13 @@ class Diff(ProgramTest):
         self.assertEqual(
             self.json_from("diff a.png a.png --threshold 0"), {"rmse": 0, "psnr": None, "max_error": 0}
         )
+
+    def test_labels_are_equal_in_every_format(self):
+        self.run_program(
+            "render card.gltf --size 16x16 -o triangle=t.png -o triangle=t.npy -o triangle=t.exr"
+        )
+        for pair in ("t.png t.npy", "t.exr t.png"):
+            self.assertEqual(self.run_program(f"diff {pair} --threshold 0").stderr, "")
 
     def test_heat_map(self):
         self.run_program("diff a.png b.png -o heat.png")

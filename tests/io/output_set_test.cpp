@@ -34,7 +34,6 @@ TEST_CASE("files appear on commit, in new folders and through links") {
   OutputSet outputs;
   outputs.add_text(scratch / "a/b/new", "one");
   outputs.add_text(scratch / "link", "two");
-  CHECK_THROWS_AS(outputs.add(scratch / "a/../old"), UsageError);
   CHECK_FILE_ERROR(outputs.add(scratch / "a"), "not a regular file");
   CHECK_FILE_ERROR(outputs.add(scratch / "old/inside"), "cannot write");
   CHECK(!fs::exists(scratch / "a/b/new"));
@@ -49,7 +48,7 @@ TEST_CASE("a failed rename takes back the files before it") {
   {
     OutputSet outputs;
     outputs.add_text(scratch.write("old", "before"), "after");
-    outputs.add_text(scratch / "new", "after");
+    outputs.add_text(scratch / "new/folders/a", "after");
     outputs.add_text(scratch / "blocked", "after");
     fs::create_directory(scratch / "blocked");
     CHECK_FILE_ERROR(outputs.commit(), "blocked: cannot write");
@@ -73,7 +72,7 @@ TEST_CASE("a full disk leaves nothing new, and the old file whole") {
         const FileSizeLimit limit(200);
         write_pictures(files);
       };
-      CHECK_FILE_ERROR(write(), (name + std::string(": cannot write")).c_str());
+      CHECK_FILE_ERROR(write(), std::string(name).append(": cannot write").c_str());
       CHECK(content_of(scratch / name) == "before");
       CHECK(scratch.entry_count() == 1);
     }

@@ -147,8 +147,6 @@ TEST_CASE("sizes that a file cannot hold are refused before they are allocated")
 
 TEST_CASE("a format that cannot hold the values is refused up front") {
   CHECK_THROWS_AS(check_writable("a.tiff", Encoding::srgb), UsageError);
-  CHECK_THROWS_AS(check_writable("a.jpg", Encoding::depth), UsageError);
-  CHECK_THROWS_AS(check_writable("a.png", Encoding::raw), UsageError);
   CHECK_THROWS_AS(check_writable("a.exr", Encoding::srgb), UsageError);
   CHECK_NOTHROW(check_writable("a.JPEG", Encoding::linear_color));
 }

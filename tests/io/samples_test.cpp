@@ -6,8 +6,7 @@
 
 namespace twinlight::test {
 
-TEST_CASE("every glTF sample has its triangle count") {
-  REQUIRE_DATA();
+TEST_CASE("every glTF sample has its triangle count" * needs_data()) {
   std::ifstream table(data_file("expected.tsv"));
   int checked = 0;
   for (std::string name, rest; std::getline(table, name, '\t') && std::getline(table, rest);) {
@@ -25,8 +24,7 @@ TEST_CASE("every glTF sample has its triangle count") {
   CHECK(checked >= 60);
 }
 
-TEST_CASE("compressed models have the corners of their plain twins") {
-  REQUIRE_DATA();
+TEST_CASE("compressed models have the corners of their plain twins" * needs_data()) {
   // Compression reorders the triangles, so sums over their corners are compared.
   const auto means = [](const Scene& scene) {
     const Primitive& primitive = scene.meshes[0].primitives[0];
@@ -50,8 +48,7 @@ TEST_CASE("compressed models have the corners of their plain twins") {
   CHECK(is_near(fox.high, meshopt.high, 0.02));
 }
 
-TEST_CASE("an HDR map and the EXR of half its size hold the same light") {
-  REQUIRE_DATA();
+TEST_CASE("an HDR map and the EXR of half its size hold the same light" * needs_data()) {
   const auto upper_mean = [](const char* name) {
     const Environment map = read_environment(data_file(name));
     DVec3 sum(0);

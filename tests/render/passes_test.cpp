@@ -206,8 +206,8 @@ TEST_CASE("many cameras in one call give the pictures that each gives alone") {
 }
 
 TEST_CASE(
-    "on real models, labels and depth are bit-equal on all devices, and the modes differ only at edges") {
-  REQUIRE_DATA();
+    "on real models, labels and depth are bit-equal on all devices, and the modes differ only at edges" *
+    needs_data()) {
   const std::tuple<const char*, DVec3, DVec3> views[] = {
       {"bench/sponza.glb", {-9, 2, -0.3}, {10, 4.5, -0.3}},
       {"bench/dragon.glb", {-0.006, 0.15, 0.2}, {-0.006, 0.122, 0}},

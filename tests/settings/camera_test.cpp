@@ -93,6 +93,30 @@ TEST_CASE("the default view is from the front, the right and above, whichever wa
   CHECK_THROWS_AS(back("0,0,0"), UsageError);
 }
 
+TEST_CASE("the length of the up vector does not matter") {
+  const auto view = [](const char* up) {
+    return camera_for(one_triangle(), {{"up", up}, {"eye", "0,0,5"}}).camera.to_world;
+  };
+  CHECK(glm::distance(view("1e-200,0,0")[1], view("1,0,0")[1]) < 1e-12);
+}
+
+TEST_CASE("an object of scale 0 is not framed") {
+  Scene scene = one_triangle();
+  scene.objects.push_back({.to_world = DMat4(DVec4(0), DVec4(0), DVec4(0), DVec4(900, 0, 0, 1))});
+  CHECK(world_bounds(scene).high == DVec3(2, 4, 0));
+  CHECK(camera_for(scene, {}).camera.to_world == camera_for(one_triangle(), {}).camera.to_world);
+}
+
+TEST_CASE("a flat, one-sided model is seen from its front") {
+  Scene scene = scene_of({{0, 0, 0}, {0, 4, 0}, {2, 0, 0}}, Topology::triangles);
+  const auto back = [&] { return DVec3(camera_for(scene, {}).camera.to_world[2]); };
+  CHECK(glm::distance(back(), DVec3(0.538986, 0.342020, -0.769751)) < 1e-5);
+  scene.objects[0].to_world[0].x = -1;  // a mirror leaves the front where it was
+  CHECK(back().z < 0);
+  scene.materials[0].double_sided = true;
+  CHECK(back().z > 0);
+}
+
 TEST_CASE("an eye alone looks at the middle, and a target alone is framed with all else") {
   const Scene scene = one_triangle();
   CHECK(glm::distance(project(camera_for(scene, {{"eye", "4,6,0"}}), {1, 2, 0}), DVec3(0, 0, 5)) < 1e-9);

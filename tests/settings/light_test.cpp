@@ -1,13 +1,15 @@
 #include <doctest/doctest.h>
 
+#include "io/load_scene.h"
 #include "render/exposure.h"
+#include "render/shot.h"
 #include "settings/inputs.h"
 
 namespace twinlight::test {
 namespace {
 
 Shot model_shot(const Scene& scene, OptionList options = {}) {
-  return plan_shot(scene, InputKind::model, settings_of(options));
+  return plan_shot(model_input(scene), settings_of(options));
 }
 
 bool has_studio(const Shot& shot) {
@@ -28,7 +30,7 @@ TEST_CASE("a model gets the studio unless it has lights, or both a camera and em
   CHECK(has_studio(model_shot(scene)));
   scene.materials[0].emission = Vec3(1);
   CHECK(has_studio(model_shot(scene)));
-  CHECK_FALSE(plan_shot(scene, InputKind::scene_file, {}).scene->environment);
+  CHECK_FALSE(plan_shot({scene, LitBy::scene_file}, {}).scene->environment);
   scene.cameras.emplace_back();
   CHECK_FALSE(model_shot(scene).scene->environment);
   scene.materials[0].emission = Vec3(0);
@@ -64,7 +66,7 @@ TEST_CASE("only a model's own light is metered") {
   scene.lights.emplace_back();
   CHECK(model_shot(scene).needs_metering);
   CHECK_FALSE(model_shot(scene, {{"exposure", "0"}}).needs_metering);
-  CHECK_FALSE(plan_shot(scene, InputKind::scene_file, {}).needs_metering);
+  CHECK_FALSE(plan_shot({scene, LitBy::scene_file}, {}).needs_metering);
 }
 
 TEST_CASE("metering only darkens, in half stops, and only what would burn out") {
@@ -75,6 +77,19 @@ TEST_CASE("metering only darkens, in half stops, and only what would burn out") 
   CHECK(exposure_of(0.6f * 1500) == -10.5);
   CHECK(exposure_of(0.5f, 10, Vec4(Vec3(900), 1)) == 0);  // a lamp in view
   CHECK(exposure_of(0.6f * 8, 95) == -3);                 // a small model on an empty background
+}
+
+TEST_CASE("the exposure follows the light without a jump") {
+  for (int step = 0; step < 60; ++step) {
+    const auto stops_at = [](int at) { return exposure_of(std::exp2(float(at) / 10)); };
+    const float fall = stops_at(step) - stops_at(step + 1);
+    CHECK((fall == 0 || fall == 0.5f));
+  }
+}
+
+TEST_CASE("a constant environment is clamped like any other") {
+  CHECK(model_shot(one_triangle(), {{"env", "1e37,1,0"}}).scene->environment->radiance[0] ==
+        Vec3(1e15f, 1, 0));
 }
 
 }  // namespace twinlight::test

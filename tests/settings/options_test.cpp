@@ -30,9 +30,9 @@ TEST_CASE("options read values as people type them") {
 
 TEST_CASE("a background colour is sRGB") {
   const Vec3 color = settings_of({{"background", "#FF8000"}}).background->color;
-  CHECK(color.r == doctest::Approx(1));
-  CHECK(color.g == doctest::Approx(0.2158605));
-  CHECK(color.b == 0);
+  CHECK(color.x == doctest::Approx(1));
+  CHECK(color.y == doctest::Approx(0.2158605));
+  CHECK(color.z == 0);
 }
 
 TEST_CASE("an environment is a word, a radiance or a file") {
@@ -66,6 +66,7 @@ TEST_CASE("a bad value is refused, with its option and its text") {
                           {"env", "-1,0,0"},
                           {"env", "0.5"},
                           {"env", "sunset"},
+                          {"env", "0.5,0.5,o.5"},
                           {"background", "#fff"},
                           {"background", "#12345g"},
                           {"mode", "fast"},
@@ -97,7 +98,7 @@ TEST_CASE("an output's name may hold an equals sign") {
 
 TEST_CASE("an output that cannot be is refused") {
   for (const char* text :
-       {"", "depth=", "a.gif", "a", "dept=a.npy", "display=a.png", "position=a.png", "camera=a.png"}) {
+       {"", "depth=", "a.gif", "a", "dept=a.npy", "display=a.png", "f_{frame:04}.png", "camera=a.png"}) {
     CAPTURE(text);
     CHECK_THROWS_AS(parse_output(text), UsageError);
   }

@@ -10,13 +10,9 @@ namespace twinlight::test {
 
 inline const char* data_folder() { return std::getenv("TWINLIGHT_DATA"); }
 
+/// For a test that reads data_file(): TEST_CASE("..." * needs_data()). Without the data, it is skipped.
+inline doctest::skip needs_data() { return doctest::skip(data_folder() == nullptr); }
+
 inline std::filesystem::path data_file(const std::filesystem::path& name) { return data_folder() / name; }
 
 }  // namespace twinlight::test
-
-/// Starts a test that reads data_file(). Without the data, it says so and ends the test.
-#define REQUIRE_DATA()                             \
-  if (!twinlight::test::data_folder()) {           \
-    MESSAGE("skipped: TWINLIGHT_DATA is not set"); \
-    return;                                        \
-  }

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "io/broken_json.h"
+
 namespace twinlight::gltf {
 namespace {
 
@@ -25,10 +27,7 @@ JsonTree::JsonTree(std::string_view text) try
     : root_(std::make_shared<nlohmann::json>(nlohmann::json::parse(text))) {
   if (!root_->is_object()) throw FileError("is not glTF: its JSON is not an object");
 } catch (const nlohmann::json::exception& error) {
-  // The library's message starts with its own error code, and may end with any amount of the file.
-  std::string_view message = error.what();
-  message.remove_prefix(message.find("] ") + 2);
-  throw FileError(fmt::format("the JSON is broken: {}", message.substr(0, message.find("; last read"))));
+  fail_on_broken_json(error.what());
 }
 
 Json JsonTree::root() const {

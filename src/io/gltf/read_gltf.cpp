@@ -41,7 +41,7 @@ bool is_supported(gltf::Json name) { return std::ranges::count(kSupportedExtensi
 void check_extensions(const gltf::Document& document, const Warn& warn) {
   for (const gltf::Json name : document["extensionsRequired"].items()) {
     if (name.text() == "KHR_texture_basisu")
-      name.fail("KHR_texture_basisu is not supported: KTX2 textures need libktx, or a PNG or JPEG fallback");
+      name.fail("KHR_texture_basisu is not supported: convert the KTX2 textures to PNG or JPEG");
     if (!is_supported(name))
       name.fail(fmt::format("the extension {} is not supported", in_quotes(name.text())));
   }

@@ -29,6 +29,12 @@ void encode_color(const float* linear, int channels, u8* bytes) {
 
 IntegerRows::IntegerRows(const PictureFile& picture, const WriteOptions& options)
     : pixels_(picture.pixels), encoding_(picture.encoding), depth_scale_(options.depth_scale) {
+  const bool needs_precision = pixels_.channels == 1 || encoding_ == Encoding::raw;
+  if (needs_precision && picture_format_of(picture.path) == PictureFormat::png) bits_ = 16;
+  if (needs_precision && is_only_for_viewing(picture.path, encoding_)) {
+    false_color_.emplace(pixels_);
+    return;
+  }
   if (encoding_ == Encoding::depth) {
     if (!(depth_scale_ > 0) || std::isinf(depth_scale_))
       throw UsageError("--depth-scale must be a positive number");
@@ -45,7 +51,19 @@ IntegerRows::IntegerRows(const PictureFile& picture, const WriteOptions& options
                                   picture.path.string(), highest));
 }
 
+void IntegerRows::encode_false_color(int y, u8* row) const {
+  for (int x = 0; x < width(); ++x) {
+    const Vec3 color = false_color_->at(size_t(y) * width() + x);
+    for (int c = 0; c < 3; ++c, row += bits_ / 8)
+      if (bits_ == 8)
+        *row = to_byte(color[c]);
+      else
+        store_high_byte_first(u32(std::lrint(saturate(color[c]) * kLargestSample)), row);
+  }
+}
+
 void IntegerRows::encode(int y, u8* row) const {
+  if (false_color_) return encode_false_color(y, row);
   const size_t count = size_t(width()) * channels(), first = y * count;
   const auto floats = [&] { return pixels_.values<float>().data() + first; };
   switch (encoding_) {

@@ -19,10 +19,17 @@ Projection read_projection(const Value& table) {
 
 void add_camera(const Value& table, Scene& scene) {
   table.allow_only({"name", "eye", "target", "up", "fov_y", "ortho_height", "intrinsics"});
-  const DVec3 eye = table["eye"].vector(), target = table["target"].vector_or(DVec3(0));
-  if (eye == target) table["eye"].fail("is the same point as the target");
-  scene.cameras.push_back(
-      {table["name"].text_or("camera"), look_at(eye, target, up_of(table)), read_projection(table)});
+  Camera camera;
+  DVec3 eye(0), target(0), up(0, 1, 0);
+  table.attempt([&] { camera.name = table["name"].text_or("camera"); },
+                [&] { camera.projection = read_projection(table); }, [&] { up = up_of(table); });
+  if (table.attempt([&] { eye = table["eye"].vector(); },
+                    [&] { target = table["target"].vector_or(target); }))
+    table.attempt([&] {
+      if (eye == target) table["eye"].fail("is the same point as the target");
+      camera.to_world = look_at(eye, target, up);
+    });
+  scene.cameras.push_back(camera);
 }
 
 }  // namespace twinlight::scene_file

@@ -5,8 +5,9 @@ namespace twinlight::scene_file {
 
 void set_environment(const Value& table, Scene& scene) {
   table.allow_only({"path", "color", "preset", "intensity"});
-  table.allow_one_of({"path", "color", "preset"});
-  const float intensity = float(table["intensity"].not_negative_or(1));
+  float intensity = 1;
+  table.attempt([&] { table.allow_one_of({"path", "color", "preset"}); },
+                [&] { intensity = float(table["intensity"].not_negative_or(1)); });
   if (table["path"]) {
     const std::filesystem::path path = table["path"].path();
     scene.environment = table["path"].blame([&] { return read_environment(path); });

@@ -34,7 +34,15 @@ DVec3 read_direction(const Value& table) {
       target ? target.vector() - table["position"].vector() : table["direction"].vector_or({0, -1, 0});
   if (target && direction == DVec3(0)) target.fail("is the same point as the position");
   if (direction == DVec3(0)) table["direction"].fail("must not be zero");
-  return glm::normalize(direction);
+  return look_at(direction, DVec3(0))[2];  // of unit length, however short it was
+}
+
+DVec3 read_position(const Value& table, std::string_view type) {
+  if (type != "sun") return table["position"].vector();
+  // A position that does not aim a sun would have no effect.
+  if (table["position"] && !table["target"])
+    table["position"].fail("of a sun needs a target; or give a direction alone");
+  return DVec3(0);
 }
 
 void read_cone(const Value& table, Light& light) {
@@ -78,27 +86,31 @@ void add_emitter(const Light& light, const DMat4& to_world, const std::vector<Ve
 }  // namespace
 
 void add_light(const Value& table, Scene& scene) {
-  const std::string type = checked_type(table);
-  const DVec3 direction = read_direction(table);
-  // A position that does not aim a sun would have no effect.
-  if (type == "sun" && table["position"] && !table["target"])
-    table["position"].fail("of a sun needs a target; or give a direction alone");
-  Light light = {.name = table["name"].text_or(type),
-                 .intensity = table["color"].color() * float(table["intensity"].not_negative_or(1)),
-                 .position = type == "sun" ? DVec3(0) : table["position"].vector(),
-                 .direction = direction};
+  std::string type;
+  if (!table.attempt([&] { type = checked_type(table); })) return;
+  Light light;
+  DVec3 direction(0, -1, 0), up(0, 1, 0);
+  table.attempt([&] { direction = read_direction(table); }, [&] { light.name = table["name"].text_or(type); },
+                [&] { light.intensity = table["color"].color(); },
+                [&] { light.intensity *= float(table["intensity"].not_negative_or(1)); },
+                [&] { light.position = read_position(table, type); });
+  light.direction = direction;
 
   if (type == "rectangle" || type == "disc") {
-    DMat4 to_world = look_at(DVec3(0), direction, up_of(table));
+    table.attempt([&] { up = up_of(table); });
+    DMat4 to_world = look_at(DVec3(0), direction, up);
     to_world[3] = DVec4(light.position, 1);
-    add_emitter(light, to_world,
-                type == "disc" ? disc_outline(table["radius"].positive()) : rectangle_outline(table["size"]),
-                scene);
+    table.attempt([&] {
+      add_emitter(
+          light, to_world,
+          type == "disc" ? disc_outline(table["radius"].positive()) : rectangle_outline(table["size"]),
+          scene);
+    });
     return;
   }
   light.kind = type == "sun" ? LightKind::sun : type == "spot" ? LightKind::spot : LightKind::point;
-  if (table["range"]) light.range = float(table["range"].positive());
-  if (type == "spot") read_cone(table, light);
+  if (table["range"]) table.attempt([&] { light.range = float(table["range"].positive()); });
+  if (type == "spot") table.attempt([&] { read_cone(table, light); });
   scene.lights.push_back(light);
 }
 

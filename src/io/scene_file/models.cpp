@@ -15,7 +15,9 @@ struct Model {
   Value first_use;
   std::filesystem::path path;
   Scene scene;
+  LitBy lit_by = LitBy::nothing;
   std::vector<std::string> warnings;
+  std::exception_ptr failure;
 };
 
 struct Use {
@@ -25,10 +27,13 @@ struct Use {
 
 // Scales, turns about X, then Y, then Z, and translates.
 DMat4 read_transform(const Value& table) {
-  const DVec3 angles = table["rotate"].vector_or(DVec3(0)) * kRadiansPerDegree;
-  DMat4 transform = glm::translate(DMat4(1), table["translate"].vector_or(DVec3(0)));
+  DVec3 angles(0), shift(0), factors(1);
+  table.attempt([&] { angles = table["rotate"].vector_or(angles) * kRadiansPerDegree; },
+                [&] { shift = table["translate"].vector_or(shift); },
+                [&] { factors = table["scale"].factors_or(1); });
+  DMat4 transform = glm::translate(DMat4(1), shift);
   for (const int axis : {2, 1, 0}) transform = glm::rotate(transform, angles[axis], DMat3(1)[axis]);
-  return glm::scale(transform, table["scale"].factors_or(1));
+  return glm::scale(transform, factors);
 }
 
 // The same for every spelling of a path. If it fails, so will the loading, with a better message.
@@ -38,30 +43,45 @@ std::filesystem::path identity_of(const std::filesystem::path& path) {
   return error ? path : canonical;
 }
 
-void load(Model& model) {
-  const Warn keep = [&](const std::string& message) { model.warnings.push_back(message); };
-  model.scene = model.first_use.blame([&] { return load_scene(model.path, keep); });
+// A failure is kept, so that failures are reported in the file's order.
+void load(Model& model) try {
+  Input input =
+      load_input(model.path, [&](const std::string& message) { model.warnings.push_back(message); });
+  model.scene = std::move(input.scene);
+  model.lit_by = input.lit_by;
+} catch (const FileError&) {
+  model.failure = std::current_exception();
+}
+
+void add_meshes(Model& model, Scene& scene) {
+  if (model.failure) std::rethrow_exception(model.failure);
+  move_meshes(model.scene, scene);
 }
 
 }  // namespace
 
-void add_models(const std::vector<Value>& tables, Scene& scene, const Warn& warn) {
+LitBy add_models(const std::vector<Value>& tables, Scene& scene, const Warn& warn) {
   std::vector<Model> models;
   std::map<std::filesystem::path, size_t> numbers;
   std::vector<Use> uses;
   for (const Value& table : tables) {
     table.allow_only({"path", "translate", "rotate", "scale"});
-    const std::filesystem::path path = table["path"].path();
-    if (is_scene_file(path)) table["path"].fail("must name a model, not another scene file");
-    const auto [entry, is_new] = numbers.emplace(identity_of(path), models.size());
-    if (is_new) models.push_back({table["path"], path});
-    uses.push_back({entry->second, read_transform(table)});
+    const DMat4 to_world = read_transform(table);
+    table.attempt([&] {
+      const std::filesystem::path path = table["path"].path();
+      if (is_scene_file(path)) table["path"].fail("must name a model, not another scene file");
+      const auto [entry, is_new] = numbers.emplace(identity_of(path), models.size());
+      if (is_new) models.push_back({table["path"], path});
+      uses.push_back({entry->second, to_world});
+    });
   }
 
   tbb::parallel_for_each(models, load);
+  LitBy lit_by = LitBy::nothing;
   for (Model& model : models) {
     for (const std::string& warning : model.warnings) warn(warning);
-    model.first_use.blame([&] { move_meshes(model.scene, scene); });
+    model.first_use.attempt([&] { model.first_use.blame([&] { add_meshes(model, scene); }); });
+    if (model.lit_by != LitBy::nothing) lit_by = model.lit_by;
     scene.linked_files.push_back(model.path);
     for (const std::filesystem::path& file : model.scene.linked_files) scene.linked_files.push_back(file);
   }
@@ -73,6 +93,7 @@ void add_models(const std::vector<Value>& tables, Scene& scene, const Warn& warn
     for (const Light& light : model.lights) scene.lights.push_back(placed(light, use.to_world));
     for (const Camera& camera : model.cameras) scene.cameras.push_back(placed(camera, use.to_world));
   }
+  return lit_by;
 }
 
 }  // namespace twinlight::scene_file

@@ -19,8 +19,8 @@ void check_version(const scene_file::Value& value) {
 
 }  // namespace
 
-Scene read_scene_file(const std::filesystem::path& path, const Warn& warn) {
-  const scene_file::Value file = scene_file::Value::parse(path);
+Input read_scene_file(const std::filesystem::path& path, const Warn& warn, Faults faults) {
+  const scene_file::Value file = scene_file::Value::parse(path, faults);
   check_version(file["version"]);
   file.allow_only({"version", "model", "camera", "light", "environment"});
 
@@ -28,13 +28,15 @@ Scene read_scene_file(const std::filesystem::path& path, const Warn& warn) {
   Scene scene, lit;
   for (const scene_file::Value& table : file["camera"].tables()) add_camera(table, scene);
   for (const scene_file::Value& table : file["light"].tables()) add_light(table, lit);
-  if (file["environment"]) set_environment(file["environment"], scene);
+  if (file["environment"]) file.attempt([&] { set_environment(file["environment"], scene); });
+  const bool sets_light = scene.environment || !lit.lights.empty() || !lit.objects.empty();
   scene.lights = std::move(lit.lights);
-  add_models(file["model"].tables(), scene, warn);
+  const LitBy by_models = add_models(file["model"].tables(), scene, warn);
+  file.throw_noted_faults();
 
   move_meshes(lit, scene);
   scene.objects.insert(scene.objects.end(), lit.objects.begin(), lit.objects.end());
-  return scene;
+  return {std::move(scene), sets_light ? LitBy::scene_file : by_models};
 }
 
 }  // namespace twinlight

@@ -3,12 +3,12 @@
 
 #include <filesystem>
 
-#include "core/error.h"
-#include "scene/scene.h"
+#include "io/input.h"
 
 namespace twinlight {
 
 /// The scene, not yet validated. Errors start with file:line:column, and warnings with a model's name.
-Scene read_scene_file(const std::filesystem::path& path, const Warn& warn);
+/// With Faults::all, a file that is valid TOML of a known version throws SceneFileFaults.
+Input read_scene_file(const std::filesystem::path& path, const Warn& warn, Faults faults);
 
 }  // namespace twinlight

@@ -1,4 +1,4 @@
-// The tables of a scene file. Each function adds to the scene, and throws FileError with a place.
+// The tables of a scene file. Each function adds to the scene, and reports faults as Value::attempt() does.
 #pragma once
 
 #include "io/scene_file/value.h"
@@ -11,8 +11,8 @@ void add_camera(const Value& table, Scene& scene);
 /// A rectangle or a disc becomes an object with an emissive material.
 void add_light(const Value& table, Scene& scene);
 
-/// Loads each file once, and all of them at the same time.
-void add_models(const std::vector<Value>& tables, Scene& scene, const Warn& warn);
+/// Loads each file once, and all of them at the same time. Tells whether any of them lights itself.
+LitBy add_models(const std::vector<Value>& tables, Scene& scene, const Warn& warn);
 
 void set_environment(const Value& table, Scene& scene);
 

@@ -5,15 +5,24 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "io/files.h"
 
 namespace twinlight::scene_file {
 namespace {
 
-std::string place_in(const std::filesystem::path& path, const toml::source_region& region) {
-  return fmt::format("{}:{}:{}", path.string(), region.begin.line, region.begin.column);
-}
+struct Fault : FileError {
+  Fault(const std::filesystem::path& path, const toml::source_region& region, std::string_view message)
+      : FileError(
+            fmt::format("{}:{}:{}: {}", path.string(), region.begin.line, region.begin.column, message)),
+        place(region.begin) {}
+
+  toml::source_position place;
+};
+
+// Ends a step whose fault follows from one that is noted already.
+struct FollowingFault : std::exception {};
 
 // Levenshtein's, in which letter case is free.
 size_t edit_distance(std::string_view a, std::string_view b) {
@@ -29,11 +38,15 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-std::string suggest(std::string_view wrong, const Names& names) {
+std::optional<std::string_view> meant_by(std::string_view wrong, const Names& names) {
   const auto distance = [&](std::string_view name) { return edit_distance(wrong, name); };
   const std::string_view nearest = *std::ranges::min_element(names, {}, distance);
-  if (distance(nearest) <= (max_of(wrong.size(), nearest.size()) + 1) / 2)
-    return fmt::format("did you mean \"{}\"?", nearest);
+  if (distance(nearest) > (max_of(wrong.size(), nearest.size()) + 1) / 2) return std::nullopt;
+  return nearest;
+}
+
+std::string suggest(std::string_view wrong, const Names& names) {
+  if (const auto meant = meant_by(wrong, names)) return fmt::format("did you mean \"{}\"?", *meant);
   return fmt::format("choose from {}", fmt::join(names, ", "));
 }
 
@@ -42,6 +55,9 @@ std::string suggest(std::string_view wrong, const Names& names) {
 struct Value::File {
   std::filesystem::path path;
   toml::table root;
+  Faults wanted;
+  std::set<std::pair<toml::source_position, std::string>> faults = {};
+  std::set<std::pair<const toml::node*, std::string>> misspelt = {};  // a table, and the key that was meant
 };
 
 // Keeps toml++ out of the header.
@@ -49,13 +65,13 @@ struct Value::Node {
   const toml::node* toml;
 };
 
-Value Value::parse(const std::filesystem::path& path) try {
+Value Value::parse(const std::filesystem::path& path, Faults faults) try {
   const Bytes bytes = naming_file(path, [&] { return read_file(path); });
   Value value;
-  value.file_ = std::make_shared<File>(File{path, toml::parse(as_text(bytes.span()))});
+  value.file_ = std::make_shared<File>(File{path, toml::parse(as_text(bytes.span())), faults});
   return value.child({&value.file_->root}, "the file");
 } catch (const toml::parse_error& error) {
-  throw FileError(fmt::format("{}: {}", place_in(path, error.source()), error.description()));
+  throw Fault(path, error.source(), error.description());
 }
 
 Value Value::child(const Node& node, std::string_view key) const {
@@ -71,10 +87,30 @@ const Value::Node& Value::required() const {
   return *node_;
 }
 
-std::string Value::place() const { return place_in(file_->path, node_->toml->source()); }
+void Value::fail_here(std::string_view message) const {
+  throw Fault(file_->path, node_->toml->source(), message);
+}
 
 void Value::fail(std::string_view message) const {
-  throw FileError(fmt::format("{}: {} {}", place(), key_, message));
+  if (!*this && file_->misspelt.contains({node_->toml, key_})) throw FollowingFault();
+  fail_here(fmt::format("{} {}", key_, message));
+}
+
+bool Value::take_step(const std::function<void()>& step) const try {
+  step();
+  return true;
+} catch (const Fault& fault) {
+  if (file_->wanted == Faults::first) throw;
+  file_->faults.emplace(fault.place, fault.what());
+  return false;
+} catch (const FollowingFault&) {
+  return false;
+}
+
+void Value::throw_noted_faults() const {
+  std::vector<std::string> lines;
+  for (const auto& [place, line] : file_->faults) lines.push_back(line);
+  if (!lines.empty()) throw SceneFileFaults(std::move(lines));
 }
 
 Value Value::table() const {
@@ -90,16 +126,25 @@ std::vector<Value> Value::tables() const {
   if (!*this) return {};
   const toml::array* array = node_->toml->as_array();
   std::vector<Value> tables = array ? items(array->size()) : std::vector{*this};
-  for (const Value& item : tables)
-    if (!item.node_->toml->is_table()) item.fail(fmt::format("must be a table, written [[{}]]", key_));
+  std::erase_if(tables, [&](const Value& item) {
+    return !attempt([&] {
+      if (!item.node_->toml->is_table()) item.fail(fmt::format("must be a table, written [[{}]]", key_));
+    });
+  });
   return tables;
 }
 
 void Value::allow_only(const Names& keys) const {
-  for (const auto& [key, value] : *table().node_->toml->as_table())
-    if (std::ranges::count(keys, key.str()) == 0)
-      throw FileError(fmt::format("{}: unknown key {} in {}; {}", place_in(file_->path, key.source()),
-                                  in_quotes(key.str()), key_, suggest(key.str(), keys)));
+  for (const auto& entry : *table().node_->toml->as_table()) {
+    const toml::key& key = entry.first;
+    if (std::ranges::count(keys, key.str()) > 0) continue;
+    attempt([&] {
+      throw Fault(
+          file_->path, key.source(),
+          fmt::format("unknown key {} in {}; {}", in_quotes(key.str()), key_, suggest(key.str(), keys)));
+    });
+    if (const auto meant = meant_by(key.str(), keys)) file_->misspelt.emplace(node_->toml, *meant);
+  }
 }
 
 void Value::allow_one_of(const Names& keys) const {

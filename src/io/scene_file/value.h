@@ -2,12 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "core/error.h"
 #include "core/math.h"
+#include "io/input.h"
 
 namespace twinlight::scene_file {
 
@@ -18,7 +19,7 @@ using Names = std::vector<std::string_view>;
 class Value {
  public:
   /// The whole file, as a table.
-  static Value parse(const std::filesystem::path& path);
+  static Value parse(const std::filesystem::path& path, Faults faults);
 
   explicit operator bool() const { return is_present_; }
   Value operator[](std::string_view key) const;
@@ -26,7 +27,7 @@ class Value {
   std::vector<Value> tables() const;
   Value table() const;
 
-  /// Refuses any other key of this table, and suggests the nearest of these.
+  /// Any other key of this table is a fault, as in attempt(), that suggests the nearest of these.
   void allow_only(const Names& keys) const;
   /// Refuses two of these keys together.
   void allow_one_of(const Names& keys) const;
@@ -59,18 +60,30 @@ class Value {
     try {
       return read();
     } catch (const FileError& error) {
-      throw FileError(place() + ": " + error.what());
+      fail_here(error.what());
     }
   }
+
+  /// Takes steps that do not depend on each other, and tells whether all succeeded. If all faults are wanted,
+  /// that of a step is noted and the next step is taken. Otherwise it is thrown.
+  template <class... Steps>
+  bool attempt(Steps... steps) const {
+    bool succeeded = true;
+    ((succeeded &= take_step(steps)), ...);
+    return succeeded;
+  }
+  /// Throws SceneFileFaults if there are any.
+  void throw_noted_faults() const;
 
  private:
   struct File;
   struct Node;
   Value child(const Node& node, std::string_view key) const;
   const Node& required() const;
-  std::string place() const;
+  [[noreturn]] void fail_here(std::string_view message) const;
+  bool take_step(const std::function<void()>& step) const;
 
-  std::shared_ptr<const File> file_;
+  std::shared_ptr<File> file_;
   std::shared_ptr<const Node> node_;  // or, if the value is absent, the table that lacks it
   bool is_present_ = true;
   std::string key_;
