@@ -9,8 +9,8 @@ namespace {
 
 using doctest::Approx;
 
-void check_against_direct_paths(Stage stage, double tolerance) {
-  stage.request = {.mode = Mode::path, .width = 32, .height = 32, .samples = 256, .bounces = 0};
+void check_against_direct_paths(Stage stage, double tolerance, u32 samples = 256) {
+  stage.request = {.mode = Mode::path, .width = 32, .height = 32, .samples = samples, .bounces = 0};
   const Picture reference = stage.render(renderers().front());
   stage.request.mode = Mode::raster, stage.request.samples = 16;
   on_every_device([&](Renderer& renderer) {
@@ -189,7 +189,7 @@ TEST_CASE("raster: each of many lamps lights its own surroundings") {
         stage.add_card(0, 0.2f, glowing(Vec3(9)), place * kFacingDown);
     }
     stage.camera = {"", look_at({0, 0.8, 0}, {0, 0, 0}), Orthographic{8}};
-    check_against_direct_paths(stage, 0.1);
+    check_against_direct_paths(stage, 0.1, 2048);
   }
 }
 

@@ -68,6 +68,7 @@ LightGrid build_light_grid(Device& device, const DeviceScene& scene, Buffer<u32>
     if (u64(cells.x) * cells.y * cells.z > most_cells) break;
     grid.cells_per_unit = finer, grid.cells = cells;
   }
+  if (grid.cells == glm::ivec3(1)) grid.cells_per_unit = 0;
   masks = Buffer<u32>(device, size_t(grid.cells.x) * grid.cells.y * grid.cells.z * words);
   grid.masks = masks.data();
   device.for_each(u32(masks.size()),

@@ -44,9 +44,10 @@ struct alignas(16) ShadowMap {
 
     const F scale = v.is_orthographic ? F(1.0f) : 1 / p.z, own = v.is_orthographic ? v.far - p.z : scale;
     // A plane that faces away has no slope to follow, and one at the very edge has an endless one.
-    const Vec2Of<F> slope =
-        Vec2Of<F>(normal) * v.inverse_focal * select(facing < 0, scale / min_of(facing, -0.02f), 0.0f);
-    const F per_allowance = min_of(v.focal.x, v.focal.y) / (4 * scale);
+    const F steepness = select(facing < 0, scale / min_of(facing, -0.02f), 0.0f);
+    const Vec2Of<F> slope = Vec2Of<F>(normal) * v.inverse_focal * steepness;
+    const F covered_by_lift = -0.75f * v.inverse_focal.x * steepness,
+            per_allowance = min_of(v.focal.x, v.focal.y) / (2 * scale);
 
     const Vec2Of<F> at = Vec2Of<F>(p) * v.focal * scale + v.center;
     const float last = float(side) - 1.51f;
@@ -61,7 +62,7 @@ struct alignas(16) ShadowMap {
     for (int dy = -1; dy <= 1; ++dy) {
       TL_UNROLL
       for (int dx = -1; dx <= 1; ++dx) {
-        const F allowance = max_of(dot(slope, Vec2(dx, dy) - offset), 0.0f);
+        const F allowance = max_of(dot(slope, Vec2(dx, dy) - offset) - covered_by_lift, 0.0f);
         // At a grazing angle the next texel may be far ahead, and on the other side of a wall. It then has no
         // vote.
         const F weight = spline(dx, offset.x) * spline(dy, offset.y) *

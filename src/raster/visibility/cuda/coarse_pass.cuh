@@ -33,15 +33,18 @@ __device__ inline void clip_coarse_clusters(const DrawList& list, u32 run_index,
   }
 }
 
+inline constexpr int kClearingBlocks = 1024;
+
 // Streaming stores: a 4K buffer is larger than L2, and should not push everything else out of it.
-__device__ inline void clear_keys(const Canvas& canvas) {
-  const u32 block = blockIdx.y * gridDim.x + blockIdx.x, pairs = canvas.key_count() / 2;
-  const u64 threads = u64(gridDim.x) * gridDim.y * blockDim.x;
-  for (u64 i = u64(block) * blockDim.x + threadIdx.x; i < pairs; i += threads)
-    asm volatile("st.global.cs.v2.b64 [%0], {%1, %1};"
-                 :
-                 : "l"(__cvta_generic_to_global(canvas.keys + 2 * i)), "l"(kEmptyKey)
-                 : "memory");
+__device__ inline void clear_keys([[maybe_unused]] const Canvas& canvas) {
+#ifdef __CUDA_ARCH__
+  // Only the blocks that start at once: the next kernel waits for the last of these stores.
+  const u32 blocks = u32(min_of<u64>(u64(gridDim.x) * gridDim.y, kClearingBlocks));
+  const u64 block = u64(blockIdx.y) * gridDim.x + blockIdx.x;
+  if (block >= blocks) return;
+  for (u32 i = u32(block) * blockDim.x + threadIdx.x; i < canvas.key_count() / 2; i += blocks * blockDim.x)
+    __stcs(reinterpret_cast<longlong2*>(canvas.keys) + i, longlong2{kEmptyKey, kEmptyKey});
+#endif
 }
 
 /// A thread for each triangle of a cluster. The grid is (coarse runs, sheets); blocks beyond the runs only

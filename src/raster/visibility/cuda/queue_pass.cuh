@@ -7,19 +7,18 @@
 
 namespace twinlight {
 
-/// Blocks that share the small and medium triangles.
-template <class Target>
-inline constexpr int kQueueBlocks = Target::kIsPlain ? 1024 : 512;
-template <class Target>
-inline constexpr int kQueueWarps = kQueueBlocks<Target> * kWarpsPerTile;
+/// One of the warps that share the queues.
+struct QueueWarp {
+  int index, count;
+};
 
 /// A queue overflowed. Rather than find out what is missing, draws all coarse clusters without queues.
 template <class Target>
-__device__ __noinline__ void draw_without_queues(const DrawList& list, int warp, const Target& target) {
+__device__ __noinline__ void draw_without_queues(const DrawList& list, QueueWarp warp, const Target& target) {
   const Canvas& canvas = list.canvas;
   // A warp takes one place of the clusters of a run, so that even a single cluster is shared out.
   const u64 items = u64(list.work.coarse_run_count) * canvas.sheet_count * kClusterTriangles;
-  for (u64 item = warp; item < items; item += kQueueWarps<Target>) {
+  for (u64 item = warp.index; item < items; item += warp.count) {
     const int triangle = int(item % kClusterTriangles),
               sheet = int(item / kClusterTriangles % canvas.sheet_count);
     const u32 run = u32(item / kClusterTriangles / canvas.sheet_count);
@@ -30,13 +29,13 @@ __device__ __noinline__ void draw_without_queues(const DrawList& list, int warp,
 }
 
 template <class Target>
-__device__ inline void draw_small_and_medium(const Canvas& canvas, const Queues& queues, int warp,
+__device__ inline void draw_small_and_medium(const Canvas& canvas, const Queues& queues, QueueWarp warp,
                                              const Target& target, WarpPens<Target>& pens) {
   constexpr int kMediumPerWarp = 4, kSmallPerWarp = Target::kIsPlain ? kWarpSize : 16;
   const int small_count = queues.counters[Queues::kSmall], medium_count = queues.counters[Queues::kMedium];
   const int medium_chunks = divide_up(medium_count, kMediumPerWarp);
   const int chunks = medium_chunks + divide_up(small_count, kSmallPerWarp);
-  for (int chunk = warp; chunk < chunks; chunk += kQueueWarps<Target>) {
+  for (int chunk = warp.index; chunk < chunks; chunk += warp.count) {
     const bool is_medium = chunk < medium_chunks;
     const int first = is_medium ? chunk * kMediumPerWarp : (chunk - medium_chunks) * kSmallPerWarp;
     const int end =
@@ -49,11 +48,10 @@ __device__ inline void draw_small_and_medium(const Canvas& canvas, const Queues&
 }
 
 /// The fewer triangles there are, the more warps share each one's patches.
-__device__ inline void draw_patchy(const Canvas& canvas, const Queues& queues, int warp,
+__device__ inline void draw_patchy(const Canvas& canvas, const Queues& queues, QueueWarp warp,
                                    const TestedTarget& target, WarpPens<TestedTarget>& pens) {
-  const int count = queues.counters[Queues::kPatchy],
-            shares = clamp_to(kQueueWarps<TestedTarget> / max_of(count, 1), 1, 16);
-  for (int item = warp; item < count * shares; item += kQueueWarps<TestedTarget>) {
+  const int count = queues.counters[Queues::kPatchy], shares = clamp_to(warp.count / max_of(count, 1), 1, 16);
+  for (int item = warp.index; item < count * shares; item += warp.count) {
     const QueuedTriangle queued = queues.of_size(Queues::kPatchy)[item / shares];
     const PixelBox box = pixel_box(queued.triangle, canvas);
     const int left = box.x & -kPatchWidth, top = box.y & -kPatchHeight;
@@ -76,16 +74,17 @@ __device__ inline void draw_patchy(const Canvas& canvas, const Queues& queues, i
   }
 }
 
-/// A block for each tile, for the large triangles, then kQueueBlocks for the rest.
+/// A block for each tile, for the large triangles, then `queue_blocks` for the rest.
 template <class Target>
 __global__ void __launch_bounds__(kTileThreads, Target::kIsPlain ? 4 : 3)
-    queue_pass(const __grid_constant__ DrawList list, const Queues queues,
+    queue_pass(const __grid_constant__ DrawList list, const Queues queues, int queue_blocks,
                const __grid_constant__ Target target) {
   __shared__ WarpPens<Target> pens_of_warps[kWarpsPerTile];
   WarpPens<Target>& pens = pens_of_warps[threadIdx.x / kWarpSize];
   const bool has_overflowed = queues.counters[Queues::kHasOverflowed];
-  const int queue_block = int(blockIdx.x) - int(gridDim.x - kQueueBlocks<Target>);
-  const int warp = queue_block * kWarpsPerTile + int(threadIdx.x / kWarpSize);
+  const int queue_block = int(blockIdx.x) - int(gridDim.x - queue_blocks);
+  const QueueWarp warp = {queue_block * kWarpsPerTile + int(threadIdx.x / kWarpSize),
+                          queue_blocks * kWarpsPerTile};
   if (queue_block < 0) {
     if (!has_overflowed) draw_tile(list.canvas, queues, blockIdx.x, target, pens);
   } else if (has_overflowed) {
@@ -93,7 +92,7 @@ __global__ void __launch_bounds__(kTileThreads, Target::kIsPlain ? 4 : 3)
   } else {
     // The two kinds start from opposite ends, so that a few of each do not land on the same warps.
     if constexpr (!Target::kIsPlain)
-      draw_patchy(list.canvas, queues, kQueueWarps<Target> - 1 - warp, target, pens);
+      draw_patchy(list.canvas, queues, {warp.count - 1 - warp.index, warp.count}, target, pens);
     draw_small_and_medium(list.canvas, queues, warp, target, pens);
   }
 

@@ -14,7 +14,8 @@ namespace {
 
 // A small scene needs a warp for each cluster to fill the GPU; a large one culls best with all 32 lanes.
 constexpr u64 kFineWarpsWanted = 49152;
-constexpr int kLeastClearingBlocks = 1024;
+
+constexpr int kMostQueueBlocks = 1024;
 constexpr size_t kMostGraphs = 16;
 constexpr int kUrgent = -1;  // a stream priority
 
@@ -58,7 +59,11 @@ template <class Target>
 void launch_queue_pass(const DrawList& list, const Queues& queues, const Target& target,
                        cudaStream_t stream) {
   const u32 tiles = list.canvas.key_count() / (kTileSize * kTileSize);
-  queue_pass<<<tiles + kQueueBlocks<Target>, kTileThreads, 0, stream>>>(list, queues, target);
+  // A few tested triangles would only hold places that the others need.
+  const u64 clusters = list.work.cluster_count * list.canvas.sheet_count;
+  const int blocks =
+      Target::kIsPlain ? kMostQueueBlocks : int(clamp_to<u64>(clusters / 3, 64, kMostQueueBlocks));
+  queue_pass<<<tiles + blocks, kTileThreads, 0, stream>>>(list, queues, blocks, target);
 }
 
 }  // namespace
@@ -92,7 +97,7 @@ struct Scheduler::State {
     const DrawList plain = {canvas, clusters, scene.objects, job.plain.value_or(RunList()), job.two_sided};
     if (job.plain) {
       const u32 blocks =
-          max_of<u32>(plain.work.coarse_run_count, divide_up(kLeastClearingBlocks, canvas.sheet_count));
+          max_of<u32>(plain.work.coarse_run_count, divide_up(kClearingBlocks, canvas.sheet_count));
       coarse_pass<<<on_every_sheet(blocks, canvas), kClusterTriangles, 0, trunk.get()>>>(
           plain, launches.plain_queues, true);
     }
