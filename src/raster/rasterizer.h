@@ -26,7 +26,7 @@ class Rasterizer {
     Shading(Device& device, const DeviceScene& scene);
 
     FilteredTextures textures;
-    GridBuffer<Vec4> blurred_environment;
+    GridBuffer blurred_environment;
     Buffer<u32> light_masks;
     std::vector<AreaLight> area_lights;
     Buffer<AreaLight> area_lights_on_device;

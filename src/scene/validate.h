@@ -7,7 +7,7 @@
 namespace twinlight {
 
 /// The longest side of an image, in texels.
-inline constexpr int kMaxImageSide = 16384;
+inline constexpr int kMaxPictureSide = 16384;
 
 /// Brighter light is clamped, so that squares and sums of it stay finite.
 inline constexpr float kMaxRadiance = 1e15f;
@@ -21,7 +21,7 @@ inline constexpr float kMaxRadiance = 1e15f;
 ///   no primitives at all.
 /// - An element that had a NaN or infinite vertex keeps its number, but all its corners are one vertex.
 /// - There are fewer than 2^32 - 1 elements, with instances counted.
-/// - Images have from 1 to kMaxImageSide texels a side.
+/// - Images have from 1 to kMaxPictureSide texels a side.
 /// A texture slot may still name a UV set that a primitive lacks; kernels read (0, 0) there.
 void validate(Scene& scene, const Warn& warn = {});
 

@@ -91,15 +91,16 @@ DeviceScene::DeviceScene(Device& device, std::shared_ptr<const Scene> scene)
     : source_(std::move(scene)),
       materials_(source_->materials),
       textures_(device, *source_, materials_),
-      albedos_(device, AlbedoTable::kSide, AlbedoTable::kSide),
+
       arrays_(device) {
   upload_meshes(device);
   place_objects();
   upload_lights();
   view_.materials = arrays_.copy_of(materials_);
   view_.textures = textures_.view();
-  fill_albedo_table(device, albedos_.grid());
-  view_.albedo_table = {albedos_.grid()};
+  view_.albedo_table.grid = {arrays_.array<Aligned<Vec2>>(size_t(AlbedoTable::kSide) * AlbedoTable::kSide),
+                             AlbedoTable::kSide};
+  fill_albedo_table(device, view_.albedo_table.grid);
 }
 
 void DeviceScene::upload_meshes(Device& device) {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "compute/grid_buffer.h"
+#include "compute/buffer.h"
 #include "shading/scene_view.h"
 #include "shading/textures.h"
 
@@ -43,7 +43,7 @@ class DeviceScene {
   std::shared_ptr<const Scene> source_;
   std::vector<Material> materials_;
   Textures textures_;
-  GridBuffer<Vec2> albedos_;
+
   Workspace arrays_;
   SceneView view_ = {};
   DVec3 origin_ = {0, 0, 0};

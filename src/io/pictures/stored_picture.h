@@ -12,9 +12,9 @@ namespace twinlight {
 
 /// Call it on a header's figures, before allocating.
 inline void check_picture_size(i64 width, i64 height) {
-  if (width < 1 || height < 1 || width > kMaxImageSide || height > kMaxImageSide)
+  if (width < 1 || height < 1 || width > kMaxPictureSide || height > kMaxPictureSide)
     throw FileError(fmt::format("the picture is {}x{}, but a side must be from 1 to {} pixels", width, height,
-                                kMaxImageSide));
+                                kMaxPictureSide));
 }
 
 inline Image copy_image(int width, int height, const u8* rgba) {

@@ -122,7 +122,7 @@ struct BlurTexel {
 
 }  // namespace
 
-GridBuffer<Vec4> blur_environment(Device& device, const EnvironmentMap& environment) {
+GridBuffer blur_environment(Device& device, const EnvironmentMap& environment) {
   if (environment.width * environment.height == 1) return {};
   const Buffer<Piece> pieces(device, Pyramid::start_of(Pyramid::kLevels));
   const Pyramid pyramid = {pieces.data()};
@@ -131,7 +131,7 @@ GridBuffer<Vec4> blur_environment(Device& device, const EnvironmentMap& environm
     device.for_each_pixel(2 * Pyramid::kRows >> level, Pyramid::kRows >> level, 1,
                           MergePieces{pyramid, level});
   const int rows = ImageLight::first_row_of(ImageLight::kLevels);
-  GridBuffer<Vec4> levels(device, ImageLight::kSharpSide, rows);
+  GridBuffer levels(device, ImageLight::kSharpSide, rows);
   device.for_each_pixel(ImageLight::kSharpSide, rows, 1, BlurTexel{pyramid, levels.grid()});
   return levels;
 }

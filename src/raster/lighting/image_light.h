@@ -14,7 +14,7 @@ struct ImageLight {
   static constexpr int kLevels = 6;
   static constexpr int kSharpSide = 97, kSoftSide = 49, kDullSide = 33;
 
-  Grid<Vec4> levels;  // one below another; empty if the environment is the same everywhere
+  ColorGrid levels;  // one below another; empty if the environment is the same everywhere
   EnvironmentMap sharp;
 
   template <class Int>
@@ -44,7 +44,7 @@ struct ImageLight {
   template <Real F>
   TL_INLINE Vec3Of<F> blurred(IntOf<F> level, Vec2Of<F> place) const {
     const F last = to_float(side_of(level)) - 1.0001f;
-    return levels.at(Vec2Of<F>(place.x * last, place.y * last + to_float(first_row_of(level))));
+    return levels.color_at(Vec2Of<F>(place.x * last, place.y * last + to_float(first_row_of(level))));
   }
 
   template <Real F>
@@ -72,6 +72,6 @@ struct ImageLight {
 };
 
 /// The levels of an ImageLight.
-GridBuffer<Vec4> blur_environment(Device& device, const EnvironmentMap& environment);
+GridBuffer blur_environment(Device& device, const EnvironmentMap& environment);
 
 }  // namespace twinlight

@@ -40,8 +40,7 @@ void launch(Device& device, const ResolveJob& job) {
   constexpr int kBlocksPerSm = kFeatures == Features::all       ? 4
                                : kSamples > 1                   ? 5
                                : kFeatures == Features::shadows ? 6
-                               : kFeatures == Features::none    ? 8
-                                                                : 7;
+                                                                : 8;
   ResolvePixel<kSamples, kFeatures, kLayered> kernel = {{job}};
   for (; kernel.first_view < job.region.view_count; kernel.first_view += kViewsPerLaunch) {
     const int count = min_of(job.region.view_count - kernel.first_view, kViewsPerLaunch);

@@ -58,8 +58,7 @@ struct TestedTarget {
   /// These three steps, which a scheduler may also take one by one for many fragments.
   TL_INLINE void write(const Stencil& stencil, u32 index, int x, int y, float nearness) const {
     const Key key = make_key(nearness, stencil.id);
-    // Both tests wait for memory, and may as well wait together.
-    if (may_win(index, x, y, key) & stencil.shows_at(scene.textures, float(x), float(y))) commit(index, key);
+    if (may_win(index, x, y, key) && stencil.shows_at(scene.textures, float(x), float(y))) commit(index, key);
   }
 
   TL_INLINE bool may_win(u32 index, int x, int y, Key key) const {

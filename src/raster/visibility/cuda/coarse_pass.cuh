@@ -33,29 +33,27 @@ __device__ inline void clip_coarse_clusters(const DrawList& list, u32 run_index,
   }
 }
 
-inline constexpr int kClearingBlocks = 1024;
-
 // Streaming stores: a 4K buffer is larger than L2, and should not push everything else out of it.
-__device__ inline void clear_keys([[maybe_unused]] const Canvas& canvas) {
+__device__ inline void clear_sheet([[maybe_unused]] const Canvas& canvas, [[maybe_unused]] u32 blocks) {
 #ifdef __CUDA_ARCH__
-  // Only the blocks that start at once: the next kernel waits for the last of these stores.
-  const u32 blocks = u32(min_of<u64>(u64(gridDim.x) * gridDim.y, kClearingBlocks));
-  const u64 block = u64(blockIdx.y) * gridDim.x + blockIdx.x;
-  if (block >= blocks) return;
-  for (u32 i = u32(block) * blockDim.x + threadIdx.x; i < canvas.key_count() / 2; i += blocks * blockDim.x)
-    __stcs(reinterpret_cast<longlong2*>(canvas.keys) + i, longlong2{kEmptyKey, kEmptyKey});
+  const u32 pairs = u32(canvas.pitch) * canvas.sheet_rows / 2;
+  longlong2* sheet = reinterpret_cast<longlong2*>(canvas.keys) + blockIdx.y * pairs;
+  for (u32 i = blockIdx.x * blockDim.x + threadIdx.x; i < pairs; i += blocks * blockDim.x)
+    __stcs(sheet + i, longlong2{kEmptyKey, kEmptyKey});
 #endif
 }
 
-/// A thread for each triangle of a cluster. The grid is (coarse runs, sheets); blocks beyond the runs only
-/// clear.
+/// The grid is (blocks that clear and then coarse runs, sheets). A run has a thread for each triangle of a
+/// cluster.
 static __global__ void __launch_bounds__(kClusterTriangles, blocks_that_fit(kClusterTriangles, 8))
-    coarse_pass(const __grid_constant__ DrawList list, const Queues queues, bool clears) {
+    coarse_pass(const __grid_constant__ DrawList list, const Queues queues, u32 clearing_blocks) {
   let_next_kernel_start();  // the fine pass may start; it waits before its first write
-  if (clears) clear_keys(list.canvas);
-  if (blockIdx.x >= list.work.coarse_run_count) return;
+  if (blockIdx.x < clearing_blocks) {
+    clear_sheet(list.canvas, clearing_blocks);
+    return;
+  }
   const int sheet = int(blockIdx.y);
-  clip_coarse_clusters(list, blockIdx.x, sheet, int(threadIdx.x),
+  clip_coarse_clusters(list, blockIdx.x - clearing_blocks, sheet, int(threadIdx.x),
                        [&](const ScreenTriangle& t) { queues.push(t, sheet, list.canvas); });
 }
 

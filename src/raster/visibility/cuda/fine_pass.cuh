@@ -86,12 +86,6 @@ __global__ void __launch_bounds__(kWarpSize, blocks_that_fit(kWarpSize, Target::
   __shared__ Pool pool;
   __shared__ WarpPens<Target> pens;
   const Run run = load_constant(list.work.runs + blockIdx.x);
-  // The first cluster is on its way while the bounds are tested.
-  if (constexpr int kLine = 128; lane_index() < int(sizeof(Cluster)) / kLine)
-    asm volatile(
-        "prefetch.global.L1 [%0];"
-        :
-        : "l"(reinterpret_cast<const u8*>(list.clusters.clusters + run.first) + lane_index() * kLine));
   const u32 own = run.first + lane_index();
   const ClusterBounds bounds = load_constant(list.clusters.bounds + min_of(own, run.end - 1));
   const Draw draw = list.draw(run.object, blockIdx.y);

@@ -15,6 +15,7 @@ namespace {
 // A small scene needs a warp for each cluster to fill the GPU; a large one culls best with all 32 lanes.
 constexpr u64 kFineWarpsWanted = 49152;
 
+constexpr int kClearingBlocks = 512;
 constexpr int kMostQueueBlocks = 1024;
 constexpr size_t kMostGraphs = 16;
 constexpr int kUrgent = -1;  // a stream priority
@@ -59,10 +60,11 @@ template <class Target>
 void launch_queue_pass(const DrawList& list, const Queues& queues, const Target& target,
                        cudaStream_t stream) {
   const u32 tiles = list.canvas.key_count() / (kTileSize * kTileSize);
-  // A few tested triangles would only hold places that the others need.
+  // Tested blocks go first, so idle ones would hold up the others.
   const u64 clusters = list.work.cluster_count * list.canvas.sheet_count;
-  const int blocks =
-      Target::kIsPlain ? kMostQueueBlocks : int(clamp_to<u64>(clusters / 3, 64, kMostQueueBlocks));
+  const int blocks = Target::kIsPlain
+                         ? kMostQueueBlocks
+                         : int(clamp_to<u64>(clusters / 2, kMostQueueBlocks / 2, kMostQueueBlocks));
   queue_pass<<<tiles + blocks, kTileThreads, 0, stream>>>(list, queues, blocks, target);
 }
 
@@ -92,14 +94,13 @@ struct Scheduler::State {
     if (has_tested) {
       fork(tested_queue);
       coarse_pass<<<on_every_sheet(job.tested.coarse_run_count, canvas), kClusterTriangles, 0,
-                    tested_queue.get()>>>(tested, launches.tested_queues, false);
+                    tested_queue.get()>>>(tested, launches.tested_queues, 0);
     }
     const DrawList plain = {canvas, clusters, scene.objects, job.plain.value_or(RunList()), job.two_sided};
     if (job.plain) {
-      const u32 blocks =
-          max_of<u32>(plain.work.coarse_run_count, divide_up(kClearingBlocks, canvas.sheet_count));
-      coarse_pass<<<on_every_sheet(blocks, canvas), kClusterTriangles, 0, trunk.get()>>>(
-          plain, launches.plain_queues, true);
+      const u32 clearing = divide_up(kClearingBlocks, canvas.sheet_count);
+      coarse_pass<<<on_every_sheet(clearing + plain.work.coarse_run_count, canvas), kClusterTriangles, 0,
+                    trunk.get()>>>(plain, launches.plain_queues, clearing);
     }
     if (has_tested) {
       const TestedTarget target = {scene, canvas, job.test};
