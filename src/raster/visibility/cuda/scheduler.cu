@@ -15,7 +15,7 @@ namespace {
 // A small scene needs a warp for each cluster to fill the GPU; a large one culls best with all 32 lanes.
 constexpr u64 kFineWarpsWanted = 49152;
 
-constexpr int kClearingBlocks = 512;
+constexpr int kClearingBlocks = 256;
 constexpr int kMostQueueBlocks = 1024;
 constexpr size_t kMostGraphs = 16;
 constexpr int kUrgent = -1;  // a stream priority
@@ -84,35 +84,36 @@ struct Scheduler::State {
   void record(const Launches& launches) const {
     const DrawJob& job = launches.job;
     const Canvas& canvas = job.canvas;
-    const bool has_tested = job.tested.run_count > 0;
     std::vector<cudaStream_t> branches;
-    const auto fork = [&](const Stream& branch) {
-      wait_for(branches.emplace_back(branch.get()), trunk.get());
+    const auto fork = [&](const Stream& branch, const Stream& from) {
+      wait_for(branches.emplace_back(branch.get()), from.get());
+    };
+    // The first coarse pass clears. That of the tested clusters is short, so theirs need not wait for the
+    // other.
+    u32 clearing = job.plain ? divide_up(kClearingBlocks, canvas.sheet_count) : 0;
+    const auto launch_coarse_pass = [&](const DrawList& list, const Queues& queues, const Stream& stream) {
+      if (const u32 blocks = clearing + list.work.coarse_run_count; blocks > 0)
+        coarse_pass<<<on_every_sheet(blocks, canvas), kClusterTriangles, 0, stream.get()>>>(
+            list, queues, std::exchange(clearing, 0));
     };
 
     const DrawList tested = {canvas, clusters, scene.objects, job.tested, job.two_sided};
-    if (has_tested) {
-      fork(tested_queue);
-      coarse_pass<<<on_every_sheet(job.tested.coarse_run_count, canvas), kClusterTriangles, 0,
-                    tested_queue.get()>>>(tested, launches.tested_queues, 0);
-    }
     const DrawList plain = {canvas, clusters, scene.objects, job.plain.value_or(RunList()), job.two_sided};
-    if (job.plain) {
-      const u32 clearing = divide_up(kClearingBlocks, canvas.sheet_count);
-      coarse_pass<<<on_every_sheet(clearing + plain.work.coarse_run_count, canvas), kClusterTriangles, 0,
-                    trunk.get()>>>(plain, launches.plain_queues, clearing);
-    }
+    const bool has_tested = job.tested.run_count > 0;
+    if (has_tested)
+      fork(tested_queue, trunk), launch_coarse_pass(tested, launches.tested_queues, tested_queue);
+    launch_coarse_pass(plain, launches.plain_queues, trunk);
     if (has_tested) {
       const TestedTarget target = {scene, canvas, job.test};
-      wait_for(tested_queue.get(), trunk.get());
+      wait_for(trunk.get(), tested_queue.get());
+      fork(tested_fine, tested_queue);
       launch_queue_pass(tested, launches.tested_queues, target, tested_queue.get());
-      fork(tested_fine);
       fine_pass<<<on_every_sheet(job.tested.run_count, canvas), kWarpSize, 0, tested_fine.get()>>>(tested,
                                                                                                    target);
     }
     if (plain.work.run_count > 0) {
       const PlainTarget target = {canvas.keys};
-      fork(plain_queue);
+      fork(plain_queue, trunk);
       launch_early(fine_pass<PlainTarget>, on_every_sheet(plain.work.run_count, canvas), kWarpSize,
                    trunk.get(), plain, target);
       launch_queue_pass(plain, launches.plain_queues, target, plain_queue.get());
@@ -130,7 +131,7 @@ u32 Scheduler::run_length(u64 clusters) {
   return u32(clamp_to<u64>(clusters / kFineWarpsWanted, 1, kWarpSize));
 }
 
-const u32 Scheduler::kCoarseRunsWanted = 1024;
+const u32 Scheduler::kCoarseRunsWanted = 512;
 
 void Scheduler::draw(const DrawJob& job) {
   State& state = *state_;
