@@ -1,6 +1,6 @@
 target_sources(twinlight_host PRIVATE query_cpu.cpp)
 if(TWINLIGHT_HAS_CUDA)
-  target_sources(twinlight_host PRIVATE query_gpus.cu)
+  target_sources(twinlight_host PRIVATE query_gpus.cu parallel_copy.cpp)
   target_link_libraries(twinlight_host PUBLIC CUDA::cudart_static)
 else()
   target_sources(twinlight_host PRIVATE query_no_gpus.cpp)

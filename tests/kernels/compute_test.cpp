@@ -58,6 +58,15 @@ TEST_CASE("prefix sums and sorting agree with the standard library") {
   }
 }
 
+TEST_CASE("large arrays arrive whole, and come back so") {
+  Device device = make_device();
+  std::vector<u32> values(3'333'333);
+  std::iota(values.begin(), values.end(), 7);
+  const Buffer<u32> first(device, values), second(device, std::span(values).subspan(1));
+  CHECK(first.download() == values);
+  CHECK(std::ranges::equal(second.download(), std::span(values).subspan(1)));
+}
+
 TEST_CASE("running out of memory is an error, after which the device still works") {
   Device device = make_device();
   CHECK_THROWS_AS(Buffer<u8>(device, size_t(1) << 50), DeviceError);

@@ -1,11 +1,23 @@
 #include "compute/cuda/executor.cuh"
 
+#include "compute/cuda/staging.cuh"
+
 namespace twinlight {
+namespace {
+
+bool is_on_host(const void* memory) {
+  cudaPointerAttributes attributes;
+  check(cudaPointerGetAttributes(&attributes, memory));
+  return attributes.type == cudaMemoryTypeUnregistered;
+}
+
+}  // namespace
 
 Executor::Executor(int index, int /*threads*/) : index_(index) {
   make_current();
   check(cudaDeviceGetAttribute(&processor_count_, cudaDevAttrMultiProcessorCount, index));
   stream_ = make_stream();
+  staging_ = std::make_unique<Staging>();
 
   cudaMemPoolProps properties = {};
   properties.allocType = cudaMemAllocationTypePinned;
@@ -19,6 +31,8 @@ Executor::Executor(int index, int /*threads*/) : index_(index) {
   check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_all));
 }
 
+Executor::~Executor() = default;
+
 void* Executor::allocate_bytes(size_t bytes) const {
   void* memory = nullptr;
   check(cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), stream()));
@@ -27,7 +41,13 @@ void* Executor::allocate_bytes(size_t bytes) const {
 
 // CUDA finishes with pageable host memory before it returns, whichever way the copy goes.
 void Executor::copy_bytes(void* to, const void* from, size_t bytes) const {
-  if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
+  const bool is_large = bytes >= Staging::kWorthwhileBytes;
+  if (is_large && is_on_host(from))
+    staging_->upload(static_cast<u8*>(to), static_cast<const u8*>(from), bytes, stream());
+  else if (is_large && is_on_host(to))
+    staging_->download(static_cast<u8*>(to), static_cast<const u8*>(from), bytes, stream());
+  else if (bytes > 0)
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
 }
 
 void Executor::fill_bytes(void* to, int value, size_t bytes) const {

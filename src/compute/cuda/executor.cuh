@@ -45,12 +45,15 @@ __global__ void __launch_bounds__(32) for_each_warp_kernel(const __grid_constant
   step(blockIdx.x, scratch);
 }
 
+class Staging;
+
 class Executor {
  public:
   static constexpr bool kIsGpu = true;
   using Moment = Event;
 
   Executor(int index, int threads);
+  ~Executor();
 
   void make_current() const { check(cudaSetDevice(index_)); }
   cudaStream_t stream() const { return stream_.get(); }
@@ -94,6 +97,7 @@ class Executor {
   int index_, processor_count_ = 0;
   Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
   Stream stream_;
+  std::unique_ptr<Staging> staging_;
 };
 
 }  // namespace twinlight
