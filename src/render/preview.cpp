@@ -1,5 +1,6 @@
 #include "render/preview.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "render/camera_choice.h"
@@ -35,16 +36,11 @@ Pixels render_alone(Renderer& renderer, const Shot& shot, Size size, Pass pass) 
 bool sees_anything(Renderer& renderer, Shot shot) {
   shot.request.bounces = 0;
   shot.request.shadows = false;
-  const auto is_covered = [&](Size size, u32 samples) {
-    shot.request.samples = samples;
-    const std::span<const u8> rgba = render_alone(renderer, shot, size, Pass::display).values<u8>();
-    for (size_t i = 3; i < rgba.size(); i += 4)
-      if (rgba[i] > 0) return true;
-    return false;
-  };
+  const std::span<const u32> ids = render_alone(renderer, shot, preview_size(shot), Pass::id).values<u32>();
+  if (std::ranges::max(ids) > 0) return true;
   // Something small may fall between the samples of a preview.
-  const u32 samples = min_of(shot.request.samples, kMostCoverageSamples);
-  return is_covered(preview_size(shot), 1) || is_covered(shot.size(), samples);
+  shot.request.samples = min_of(shot.request.samples, kMostCoverageSamples);
+  return std::ranges::max(render_alone(renderer, shot, shot.size(), Pass::display).values<u32>()) > 0;
 }
 
 bool sees_backs(Renderer& renderer, Shot shot) {

@@ -4,31 +4,40 @@ namespace twinlight {
 namespace {
 
 // A rounded rectangle of light with a soft rim. Angles are in degrees; the azimuth runs from +Z towards +X.
-struct SoftBox {
-  float azimuth, elevation, half_width, half_height;
-  Vec3 radiance;
+class SoftBox {
+ public:
+  SoftBox(Vec2 azimuth_and_elevation, Vec2 half_size, Vec3 radiance) : radiance_(radiance) {
+    const Vec2 angles = azimuth_and_elevation * (kPi / 180), reach = half_size * (kPi / 180);
+    const Vec3 axis(cosf(angles.y) * sinf(angles.x), sinf(angles.y), cosf(angles.y) * cosf(angles.x));
+    const Vec3 across(cosf(angles.x), 0, -sinf(angles.x));
+    frame_ = {across / tanf(reach.x), cross(axis, across) / tanf(reach.y), axis};
+  }
 
   Vec3 seen_along(Vec3 direction) const {
-    const auto radians = [](float degrees) { return degrees * kPi / 180; };
-    const float a = radians(azimuth), e = radians(elevation);
-    const Vec3 axis(cosf(e) * sinf(a), sinf(e), cosf(e) * cosf(a)), across(cosf(a), 0, -sinf(a));
-    const float ahead = dot(direction, axis);
+    const auto along = [&](Vec3 row) {
+      return row.x * direction.x + row.y * direction.y + row.z * direction.z;
+    };
+    const float ahead = along(frame_.z);
     if (ahead <= 0) return Vec3(0);
-    const float x = dot(direction, across) / (ahead * tanf(radians(half_width)));
-    const float y = dot(direction, cross(axis, across)) / (ahead * tanf(radians(half_height)));
-    return radiance * (1 - glm::smoothstep(0.4f, 1.6f, square(square(x)) + square(square(y))));
+    const float outwards =
+        (square(square(along(frame_.x))) + square(square(along(frame_.y)))) / square(square(ahead));
+    return radiance_ * (1 - glm::smoothstep(0.4f, 1.6f, outwards));
   }
+
+ private:
+  Basis frame_ = {};
+  Vec3 radiance_;
 };
 
 }  // namespace
 
 Environment Environment::studio() {
   // Key, fill, rim and top, placed for a camera in front of the model and to its right.
-  const SoftBox boxes[] = {{-25, 38, 20, 16, {5.6f, 5.3f, 4.9f}},
-                           {85, 15, 16, 24, {1.5f, 1.6f, 1.8f}},
-                           {-150, 25, 9, 26, {3.6f, 3.7f, 4.0f}},
-                           {150, 75, 20, 20, {1.2f, 1.2f, 1.2f}}};
-  Environment studio = {256, 128, {}};
+  const SoftBox boxes[] = {{{-25, 38}, {20, 16}, {5.6f, 5.3f, 4.9f}},
+                           {{85, 15}, {16, 24}, {1.5f, 1.6f, 1.8f}},
+                           {{-150, 25}, {9, 26}, {3.6f, 3.7f, 4.0f}},
+                           {{150, 75}, {20, 20}, {1.2f, 1.2f, 1.2f}}};
+  Environment studio = {512, 256, {}};
   for (int row = 0; row < studio.height; ++row)
     for (int column = 0; column < studio.width; ++column) {
       const Vec3 direction = direction_at(

@@ -15,31 +15,44 @@ struct Shrink {
   int from_width, from_height, width, height;
   bool is_srgb;
 
+  static TL_INLINE int taps(int from_size) { return from_size == 1 ? 1 : 2 + from_size % 2; }
   static TL_INLINE float weight(int tap, int at, int size, int from_size) {
+    if (taps(from_size) < 3) return 1 / float(taps(from_size));
     return float(tap == 0 ? size - at : tap == 1 ? size : at + 1) / float(from_size);
   }
 
-  TL_INLINE Vec4 along_row(int x, int row) const {
-    const auto texel = [&](int tap) {
-      const u32 packed = from[row * from_width + 2 * x + tap];
-      return Vec4(textures.color_of(packed, is_srgb), float(packed >> 24));
+  TL_INLINE Vec4 decoded(u32 texel) const { return {textures.color_of(texel, is_srgb), float(texel >> 24)}; }
+
+  TL_INLINE u32 encoded(Vec4 mean) const {
+    mean *= 1.0f / 255;
+    const auto byte = [&](float value) { return is_srgb ? to_srgb_byte(value) : to_byte(value); };
+    return pack_rgba8(byte(mean.x), byte(mean.y), byte(mean.z), to_byte(mean.w));
+  }
+
+  // The usual case. Data needs no decoding, so two of its channels are averaged with each addition.
+  TL_INLINE u32 mean_of_four(u32 a, u32 b, u32 c, u32 d) const {
+    if (is_srgb) return encoded((decoded(a) + decoded(b) + decoded(c) + decoded(d)) * 0.25f);
+    const auto mean = [&](int shift) {
+      constexpr u32 kPair = 0x00ff00ff;
+      const u32 sum =
+          (a >> shift & kPair) + (b >> shift & kPair) + (c >> shift & kPair) + (d >> shift & kPair);
+      return ((sum + 0x00010001 + (sum >> 2 & 0x00010001)) >> 2 & kPair) << shift;  // ties go to even
     };
-    if (from_width == 1) return texel(0);
-    if (from_width % 2 == 0) return (texel(0) + texel(1)) * 0.5f;
-    return texel(0) * weight(0, x, width, from_width) + texel(1) * weight(1, x, width, from_width) +
-           texel(2) * weight(2, x, width, from_width);
+    return mean(0) | mean(8);
   }
 
   TL_INLINE void operator()(int x, int y, int /*layer*/) const {
-    const int rows = from_height == 1 ? 1 : 2 + from_height % 2;
+    const u32* corner = from + (2 * y * from_width + 2 * x);
+    if ((from_width | from_height) % 2 == 0) {
+      to[y * width + x] = mean_of_four(corner[0], corner[1], corner[from_width], corner[from_width + 1]);
+      return;
+    }
     Vec4 mean(0);
-    for (int tap = 0; tap < rows; ++tap)
-      mean += along_row(x, 2 * y + tap) * (rows == 3   ? weight(tap, y, height, from_height)
-                                           : rows == 2 ? 0.5f
-                                                       : 1);
-    mean *= 1.0f / 255;
-    const auto byte = [&](float value) { return is_srgb ? to_srgb_byte(value) : to_byte(value); };
-    to[y * width + x] = pack_rgba8(byte(mean.x), byte(mean.y), byte(mean.z), to_byte(mean.w));
+    for (int row = 0; row < taps(from_height); ++row)
+      for (int column = 0; column < taps(from_width); ++column)
+        mean += decoded(corner[row * from_width + column]) *
+                (weight(row, y, height, from_height) * weight(column, x, width, from_width));
+    to[y * width + x] = encoded(mean);
   }
 };
 

@@ -134,6 +134,16 @@ TEST_CASE("raster: textures are averaged in linear light, at any size") {
   }
 }
 
+TEST_CASE("raster: data textures are averaged as they are stored") {
+  Stage stage;
+  Material material = matte();
+  material.occlusion_texture = stage.add_texture(stripes(256, 1));
+  stage.add_card(-8, 1, material);
+  stage.scene.environment = Environment::constant(Vec3(1));
+  on_every_device(
+      [&](Renderer& renderer) { CHECK(stage.render(renderer).at(31, 30) == Approx(0.25).epsilon(0.002)); });
+}
+
 TEST_CASE("raster: textures wrap as their samplers say") {
   for (const auto& [wrap, expected] : {std::pair{Wrap::repeat, 0}, {Wrap::clamp, 1}, {Wrap::mirror, 1}}) {
     Stage stage;

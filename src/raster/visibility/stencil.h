@@ -20,9 +20,8 @@ struct Stencil {
     const Element element(scene, id);
     const Material& material = scene.materials[element.primitive(scene).material];
     if (glass_is_clear) least_opacity /= 1 - material.transmission;
-    const float of_opaque = least_opacity > 1                        ? kInfinity
-                            : material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff
-                                                                     : -kInfinity;
+    if (least_opacity > 1) return {.alpha = {.texture = kNone}, .least_alpha = kInfinity};
+    const float of_opaque = material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : -kInfinity;
 
     const Triangle triangle = element.in_world(scene);
     const bool has_area = element.primitive(scene).topology == Topology::triangles;
@@ -45,6 +44,8 @@ struct Stencil {
             material.alpha_mode == AlphaMode::blend ? least_opacity : of_opaque,
             id};
   }
+
+  TL_INLINE bool never_shows() const { return least_alpha == kInfinity; }
 
   template <Real F>
   TL_INLINE MaskOf<F> shows_at(const TextureView& textures, F x, F y) const {

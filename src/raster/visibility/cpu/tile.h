@@ -20,6 +20,10 @@ class Tile {
   }
 
   void draw(const ScreenTriangle& t) const {
+    const auto pen = target_.pen(t.id, sheet_);
+    if constexpr (!Target::kIsPlain)
+      if (pen.never_shows()) return;
+
     const PixelBox box = pixel_box(t, canvas_);
     const int x = max_of(box.x, x_) & -kBlockWidth, y = max_of(box.y, y_) & -kBandRows;
     const int width = min_of(box.x + box.width, x_ + kTileSize) - x,
@@ -30,7 +34,6 @@ class Tile {
     const Ints ab = edges.ab.at(lane_x(), lane_y()), bc = edges.bc.at(lane_x(), lane_y()),
                ca = edges.ca.at(lane_x(), lane_y());
     const u32 corner = canvas_.index(x, y, sheet_);
-    const auto pen = target_.pen(t.id, sheet_);
 
     const auto draw_band = [&](int dy, int first, int last) {
       const auto moved = [&](Ints at, const Edge& edge) {
