@@ -85,6 +85,10 @@ __global__ void __launch_bounds__(kTileThreads, Target::kIsPlain ? 4 : 3)
   const int queue_block = int(blockIdx.x) - int(gridDim.x - queue_blocks);
   const QueueWarp warp = {queue_block * kWarpsPerTile + int(threadIdx.x / kWarpSize),
                           queue_blocks * kWarpsPerTile};
+  const u32 sheet_tiles = list.canvas.pitch / kTileSize * (list.canvas.sheet_rows / kTileSize);
+  // An idle tile leaves at once. It does no harm if it reads its counter only after that was reset.
+  if (queue_block < 0 && queues.counters[Queues::kFirstLarge + blockIdx.x / sheet_tiles] == 0) return;
+  const int busy_blocks = queue_blocks + queues.counters[Queues::kSheetsWithLarge] * int(sheet_tiles);
   if (queue_block < 0) {
     if (!has_overflowed) draw_tile(list.canvas, queues, blockIdx.x, target, pens);
   } else if (has_overflowed) {
@@ -100,7 +104,7 @@ __global__ void __launch_bounds__(kTileThreads, Target::kIsPlain ? 4 : 3)
   __syncthreads();
   if (threadIdx.x >= kWarpSize) return;
   const int finished = threadIdx.x == 0 ? atomicAdd(&queues.counters[Queues::kFinishedBlocks], 1) : 0;
-  if (from_lane(finished, 0) != int(gridDim.x) - 1) return;
+  if (from_lane(finished, 0) != busy_blocks - 1) return;
   for (int i = lane_index(); i < Queues::kFirstLarge + list.canvas.sheet_count; i += kWarpSize)
     queues.counters[i] = 0;
 }

@@ -20,7 +20,15 @@ struct alignas(8) TileBox {
 /// All counters are zero between frames.
 struct Queues {
   /// The counters. Each sheet has a queue of large triangles, whose counter is kFirstLarge plus its number.
-  enum Counter : u8 { kSmall, kMedium, kPatchy, kHasOverflowed, kFinishedBlocks, kFirstLarge };
+  enum Counter : u8 {
+    kSmall,
+    kMedium,
+    kPatchy,
+    kHasOverflowed,
+    kSheetsWithLarge,
+    kFinishedBlocks,
+    kFirstLarge
+  };
   /// A triangle is small up to this many pixels in its box, and large beyond kMaxSpanSide.
   static constexpr int kSmallBoxPixels = 64;
   static constexpr int kLeastPatchyPixels = 24 * 24, kMostPatchyPixels = 256 * 256;
@@ -53,6 +61,7 @@ struct Queues {
     const bool is_large = is_long && !is_patchy;
     const Counter size = is_patchy ? kPatchy : pixels > kSmallBoxPixels ? kMedium : kSmall;
     const int slot = reserve_slot(is_large ? kFirstLarge + sheet : size);
+    if (is_large && slot == 0) atomicAdd(&counters[kSheetsWithLarge], 1);
     if (u32(slot) >= u32(is_large ? large_per_sheet : capacity)) {
       counters[kHasOverflowed] = 1;  // the queue pass then draws from the clusters
       return;

@@ -15,7 +15,7 @@ namespace {
 // A small scene needs a warp for each cluster to fill the GPU; a large one culls best with all 32 lanes.
 constexpr u64 kFineWarpsWanted = 49152;
 
-constexpr int kClearingBlocks = 256;
+constexpr int kClearingBlocksPerSm = 2;
 constexpr int kMostQueueBlocks = 1024;
 constexpr size_t kMostGraphs = 16;
 constexpr int kUrgent = -1;  // a stream priority
@@ -90,7 +90,8 @@ struct Scheduler::State {
     };
     // The first coarse pass clears. That of the tested clusters is short, so theirs need not wait for the
     // other.
-    u32 clearing = job.plain ? divide_up(kClearingBlocks, canvas.sheet_count) : 0;
+    u32 clearing =
+        job.plain ? divide_up(kClearingBlocksPerSm * device.processor_count(), canvas.sheet_count) : 0;
     const auto launch_coarse_pass = [&](const DrawList& list, const Queues& queues, const Stream& stream) {
       if (const u32 blocks = clearing + list.work.coarse_run_count; blocks > 0)
         coarse_pass<<<on_every_sheet(blocks, canvas), kClusterTriangles, 0, stream.get()>>>(

@@ -109,7 +109,7 @@ __device__ inline void draw_tile(const Canvas& canvas, const Queues& queues, u32
   const int tile_x = int(tile % across), tile_y = int(tile / across % down),
             sheet = int(tile / across / down);
   const int large_count = queues.counters[Queues::kFirstLarge + sheet];
-  if (large_count == 0) return;
+
   const int patch = int(threadIdx.x / kWarpSize);
   const int x = tile_x * kTileSize + patch % kPatchesAcross * kPatchWidth;
   const int y = tile_y * kTileSize + patch / kPatchesAcross * kPatchHeight;
