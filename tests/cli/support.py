@@ -20,6 +20,7 @@ MODES = ("raster", "path")
 HEAD_ON = "--size 64x64 --eye 0,0,0 --target 0,0,-1 --fov-y 90"
 
 GREY = {
+    "name": "grey",
     "pbrMetallicRoughness": {"baseColorFactor": [0.5, 0.5, 0.5, 1], "metallicFactor": 0},
     "extensions": {"KHR_materials_specular": {"specularFactor": 0}},
 }
@@ -36,9 +37,14 @@ def card(z=-2, half=1):
     return [(-half, -half, z), (half, -half, z), (half, half, z), (-half, half, z)]
 
 
-def gltf(corners, sun=None, name="card"):
-    """One grey quadrilateral, and maybe a sun of that intensity that shines along -Z."""
-    positions = np.array(corners, "<f4")[[0, 1, 2, 0, 2, 3]]
+def triangulated(quadrilaterals):
+    """Every four corners become six."""
+    return np.array(quadrilaterals, "<f4").reshape(-1, 4, 3)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+
+
+def gltf(corners, sun=None, name="card", material=GREY):
+    """Quadrilaterals, and maybe a sun of that intensity that shines along -Z."""
+    positions = triangulated(corners)
     uri = "data:application/octet-stream;base64," + base64.b64encode(positions.tobytes()).decode()
     extremes = {"min": positions.min(axis=0).tolist(), "max": positions.max(axis=0).tolist()}
     document = {
@@ -47,8 +53,10 @@ def gltf(corners, sun=None, name="card"):
         "scenes": [{"nodes": [0]}],
         "nodes": [{"name": name, "mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
-        "materials": [{"name": "grey", **GREY}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3", **extremes}],
+        "materials": [material],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": len(positions), "type": "VEC3", **extremes}
+        ],
         "bufferViews": [{"buffer": 0, "byteLength": positions.nbytes}],
         "buffers": [{"uri": uri, "byteLength": positions.nbytes}],
     }
