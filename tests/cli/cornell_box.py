@@ -94,7 +94,7 @@ def write_reference(samples=16384):
         integrator = mi.load_dict({"type": "path", "max_depth": bounces + 2})
         return region_means(np.array(mi.render(scene, integrator=integrator, spp=samples)))
 
-    header = f"Mitsuba {mi.__version__}, {samples} samples. A row for each region: RGB for each of {BOUNCES} bounces."
+    header = f"Mitsuba {mi.__version__}, {samples} samples. Each row is a region: RGB at {BOUNCES} bounces."
     np.savetxt(REFERENCE, np.hstack([render(bounces) for bounces in BOUNCES]), "%.5f", header=header)
 
 

@@ -1,6 +1,7 @@
 """Runs the twinlight on PATH in a folder of its own, on models small enough to work out by hand."""
 
 import base64
+import copy
 import functools
 import json
 import os
@@ -53,7 +54,7 @@ def gltf(corners, sun=None, name="card", material=GREY):
         "scenes": [{"nodes": [0]}],
         "nodes": [{"name": name, "mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
-        "materials": [material],
+        "materials": [copy.deepcopy(material)],
         "accessors": [
             {"bufferView": 0, "componentType": 5126, "count": len(positions), "type": "VEC3", **extremes}
         ],
