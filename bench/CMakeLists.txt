@@ -1,3 +1,6 @@
+add_library(bench_table STATIC table.cpp)
+target_include_directories(bench_table PUBLIC .)
+target_link_libraries(bench_table PUBLIC twinlight_options fmt::fmt)
 
-twinlight_kernel_program(bench_rays EXACT rays.cpp LIBRARIES twinlight_io)
 add_subdirectory(raster)
+add_subdirectory(rays)
