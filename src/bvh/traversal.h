@@ -84,7 +84,9 @@ class Traversal {
     const auto accepts = [&](Hit candidate, bool is_from_back) {
       const u32 hidden = is_from_back ? TriangleLabel::kHiddenFromBack : TriangleLabel::kHiddenFromFront;
       if (kQuery == Query::visible && triangle.flags() & hidden) return false;
-      return !(triangle.flags() & TriangleLabel::kHasAlphaTest) || is_solid(ray_index, candidate);
+      constexpr u32 kAsks =
+          TriangleLabel::kHasAlphaTest | (kQuery == Query::any ? TriangleLabel::kIsGlass : 0);
+      return !(triangle.flags() & kAsks) || is_solid(ray_index, candidate);
     };
     if (triangle_test_.improve(triangle, hit_, accepts) && kQuery == Query::any) stop();
   }

@@ -42,6 +42,7 @@ static_assert(sizeof(WideNode) == 80);
 struct alignas(8) TriangleLabel {
   // The front is the side from which the corners run anticlockwise. Only camera rays heed the first two.
   static constexpr u32 kHiddenFromBack = 1, kHiddenFromFront = 2, kHasAlphaTest = 4;
+  static constexpr u32 kIsGlass = 8;  // Query::any treats it as an alpha test
 
   u32 id;  // for Hit
   u32 flags;

@@ -11,7 +11,7 @@ namespace twinlight {
 
 inline constexpr int kMaxImageSide = 16384;
 
-enum class Mode : u8 { raster, path };
+enum class Mode : u8 { raster, path, hybrid };
 enum class ToneMap : u8 { neutral, agx, aces, filmic, none };
 enum class BackgroundKind : u8 { transparent, environment, color };
 
@@ -40,9 +40,10 @@ struct FrameRequest {
   double time_limit_seconds = kInfinity;
   float point_size = 2, line_width = 1;  // in pixels
 
-  // For the path tracer.
+  // For the modes that trace rays.
   u32 bounces = 8;
   u32 seed = 0;
+  PassSet denoised;  // `display`, `color`, both or neither
 
   // For the rasterizer.
   bool shadows = true;

@@ -31,7 +31,7 @@ void move_meshes(Scene& part, Scene& whole) {
   for (Texture& texture : part.textures) shift(texture.image, first_image);
   const u32 first_texture = move_to_end(part.textures, whole.textures);
   for (Material& material : part.materials)
-    for_each_slot(material, [&](TextureSlot& slot, bool) { shift(slot.texture, first_texture); });
+    for_each_slot(material, [&](TextureSlot& slot, TexelUse /*use*/) { shift(slot.texture, first_texture); });
   const u32 first_material = move_to_end(part.materials, whole.materials);
   move_to_end(part.material_names, whole.material_names);
 

@@ -24,12 +24,19 @@ struct Intrinsics {
 
 using Projection = std::variant<Perspective, Orthographic, Intrinsics>;
 
+/// A thin lens.
+struct Lens {
+  double aperture = 0;        // its diameter, in scene units; 0 is a pinhole
+  double focus_distance = 0;  // along the view axis; 0 leaves it to be chosen
+};
+
 struct Camera {
   std::string name;
   /// A rotation and a translation. In its own space the camera has +X right and +Y up, and looks along -Z.
   DMat4 to_world = DMat4(1);
   Projection projection;
   std::optional<double> aspect;  // width over height, if the camera has a shape of its own
+  Lens lens;
 };
 
 /// A value for Camera::to_world. Looking along `up` gives one fixed roll. Throws UsageError if the eye is at

@@ -31,25 +31,56 @@ struct alignas(16) Material {
   AlphaMode alpha_mode = AlphaMode::opaque;
   bool double_sided = false;
   bool unlit = false;
-  bool has_volume = false;  // glass is solid, not a thin wall
+  u32 glass_table = 0;  // DeviceScene's to set
 
-  TextureSlot base_color_texture;          // sRGB, with linear alpha
+  Vec3 absorption = {0, 0, 0};  // inside a volume, per unit of distance in the world
+  float thickness = 0;          // in the mesh's units; above 0, glass is a solid and not a thin wall
+  Vec3 sheen_color = {0, 0, 0};
+  float sheen_roughness = 0;
+  float clearcoat = 0;
+  float clearcoat_roughness = 0;
+  float clearcoat_normal_scale = 1;
+
+  TextureSlot base_color_texture;          // with linear alpha
   TextureSlot metallic_roughness_texture;  // roughness in green, metallic in blue
   TextureSlot normal_texture;
-  TextureSlot occlusion_texture;     // red
-  TextureSlot emission_texture;      // sRGB
+  TextureSlot occlusion_texture;  // red
+  TextureSlot emission_texture;
+  TextureSlot specular_texture;
+  TextureSlot specular_color_texture;
   TextureSlot transmission_texture;  // red
+  TextureSlot thickness_texture;     // green
+  TextureSlot sheen_color_texture;
+  TextureSlot sheen_roughness_texture;
+  TextureSlot clearcoat_texture;            // red
+  TextureSlot clearcoat_roughness_texture;  // green
+  TextureSlot clearcoat_normal_texture;
+
+  TL_INLINE bool is_glass() const { return transmission > 0 && !unlit; }
+  TL_INLINE bool has_volume() const { return thickness > 0; }
+  TL_INLINE bool has_sheen() const { return largest(sheen_color) > 0; }
+  /// Whether it needs more than the one layer and five textures of core glTF. Scenes where none does get
+  /// leaner kernels.
+  TL_INLINE bool is_layered() const {
+    return is_glass() || has_sheen() || clearcoat > 0 || specular_texture.texture != kNone ||
+           specular_color_texture.texture != kNone;
+  }
 };
 
-/// Calls visit(slot, is_srgb) on every slot, used or not. M is Material or const Material.
+/// What a slot takes from its texture.
+enum class TexelUse : u8 { srgb, linear, alpha };
+
+/// Calls visit(slot, use) on every slot, used or not. M is Material or const Material.
 template <class M, class Visit>
-void for_each_slot(M& material, Visit visit) {
-  visit(material.base_color_texture, true);
-  visit(material.metallic_roughness_texture, false);
-  visit(material.normal_texture, false);
-  visit(material.occlusion_texture, false);
-  visit(material.emission_texture, true);
-  visit(material.transmission_texture, false);
+void for_each_slot(M& m, Visit visit) {
+  for (auto* slot :
+       {&m.base_color_texture, &m.emission_texture, &m.specular_color_texture, &m.sheen_color_texture})
+    visit(*slot, TexelUse::srgb);
+  for (auto* slot : {&m.metallic_roughness_texture, &m.normal_texture, &m.occlusion_texture,
+                     &m.transmission_texture, &m.thickness_texture, &m.clearcoat_texture,
+                     &m.clearcoat_roughness_texture, &m.clearcoat_normal_texture})
+    visit(*slot, TexelUse::linear);
+  for (auto* slot : {&m.specular_texture, &m.sheen_roughness_texture}) visit(*slot, TexelUse::alpha);
 }
 
 }  // namespace twinlight

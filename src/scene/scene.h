@@ -67,6 +67,8 @@ struct Light {
   Vec3 direction = {0, 0, -1};  // of travel; unit length
   float range = kInfinity;
   float inner_angle = 0, outer_angle = kPi / 4;  // of a spot, in radians from its axis
+  float radius = 0;                              // of a point light or a spot
+  float angular_diameter = 0;                    // of a sun, in radians
 };
 
 struct Scene {

@@ -83,12 +83,17 @@ void repair(Material& material, size_t texture_count) {
   clamp_each(material.emission, kMaxRadiance);
   clamp_each(material.specular_color, 1e6f);  // it scales a reflectance, and may exceed 1
   for (float* factor : {&material.metallic, &material.roughness, &material.specular, &material.transmission,
-                        &material.occlusion_strength})
+                        &material.occlusion_strength, &material.sheen_roughness, &material.clearcoat,
+                        &material.clearcoat_roughness})
     *factor = saturate(*factor);
   material.ior = clamp_to(material.ior, 1.0f, kMaxIor);
   material.alpha_cutoff = clamp_to(material.alpha_cutoff, 0.0f, 2.0f);  // above 1, it hides everything
-  if (!std::isfinite(material.normal_scale)) material.normal_scale = 1;
-  for_each_slot(material, [&](TextureSlot& slot, bool) {
+  clamp_each(material.sheen_color, 1);
+  clamp_each(material.absorption, 1e30f);
+  material.thickness = clamp_to(material.thickness, 0.0f, 1e30f);
+  for (float* scale : {&material.normal_scale, &material.clearcoat_normal_scale})
+    if (!std::isfinite(*scale)) *scale = 1;
+  for_each_slot(material, [&](TextureSlot& slot, TexelUse /*use*/) {
     require(slot.texture == kNone || slot.texture < texture_count,
             "a material names a texture that is absent");
     require(slot.uv_set < 2, "a material names UV set {}, but there are two", slot.uv_set);

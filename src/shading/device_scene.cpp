@@ -33,7 +33,7 @@ struct ResolveIndices {
 
 bool reads_plain_uvs(const Material& material) {
   int used = 0, plain = 0;
-  for_each_slot(material, [&](const TextureSlot& slot, bool /*is_srgb*/) {
+  for_each_slot(material, [&](const TextureSlot& slot, TexelUse /*use*/) {
     used += slot.texture != kNone;
     plain += slot.texture != kNone && slot.uv_set == 0 && slot.offset == Vec2(0) &&
              slot.u_axis == Vec2(1, 0) && slot.v_axis == Vec2(0, 1);

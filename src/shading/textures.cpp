@@ -56,6 +56,13 @@ struct Shrink {
   }
 };
 
+// Samplers give only colours.
+struct AlphaToGrey {
+  u32* texels;
+
+  TL_INLINE void operator()(u32 i) const { texels[i] = (texels[i] >> 24) * 0x01010101; }
+};
+
 TextureLayout lay_out(const Image& image, bool is_srgb, u64& texel_count) {
   TextureLayout layout = {image.width, image.height, int(highest_bit(max_of(image.width, image.height)))};
   layout.is_srgb = is_srgb;
@@ -70,19 +77,20 @@ TextureLayout lay_out(const Image& image, bool is_srgb, u64& texel_count) {
 }  // namespace
 
 Textures::Textures(Device& device, const Scene& scene, std::vector<Material>& materials) {
-  using Use = std::pair<u32, bool>;  // a texture or an image, and whether it is read as sRGB
+  using Use = std::pair<u32, TexelUse>;  // of a texture or an image
   std::map<Use, u32> numbers;
   std::map<Use, TextureLayout> stored;
   u64 texel_count = 0;
   for (Material& material : materials)
-    for_each_slot(material, [&](TextureSlot& slot, bool is_srgb) {
+    for_each_slot(material, [&](TextureSlot& slot, TexelUse use) {
       if (slot.texture == kNone) return;
       const Texture& texture = scene.textures[slot.texture];
-      const auto [number, is_new] = numbers.try_emplace({slot.texture, is_srgb}, u32(layouts_.size()));
+      const auto [number, is_new] = numbers.try_emplace({slot.texture, use}, u32(layouts_.size()));
       slot.texture = number->second;
       if (!is_new) return;
-      const Use image = {texture.image, is_srgb};
-      if (!stored.contains(image)) stored[image] = lay_out(scene.images[texture.image], is_srgb, texel_count);
+      const Use image = {texture.image, use};
+      if (!stored.contains(image))
+        stored[image] = lay_out(scene.images[texture.image], use == TexelUse::srgb, texel_count);
       TextureLayout& layout = layouts_.emplace_back(stored[image]);
       layout.wrap_u = texture.wrap_u, layout.wrap_v = texture.wrap_v, layout.nearest = texture.nearest;
     });
@@ -97,6 +105,8 @@ Textures::Textures(Device& device, const Scene& scene, std::vector<Material>& ma
   for (const auto& [use, layout] : stored) {
     const std::vector<u32>& image = scene.images[use.first].texels;
     device.copy(texels_.data() + layout.first_texel[0], image.data(), image.size());
+    if (use.second == TexelUse::alpha)
+      device.for_each(u32(image.size()), AlphaToGrey{texels_.data() + layout.first_texel[0]});
     for (int level = 1; level <= layout.last_level; ++level) {
       const Shrink shrink = {view(),
                              texels_.data() + layout.first_texel[level - 1],

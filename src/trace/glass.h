@@ -15,8 +15,8 @@ class Glass {
   TL_INLINE Glass(const Surface& surface, Bsdf& bsdf) {
     if (surface.transmission == 0) return;
     const Material& material = *surface.material;
-    is_inside_ = material.has_volume && !surface.is_front;
-    if (material.has_volume) ratio_ = is_inside_ ? material.ior : 1 / material.ior;
+    is_inside_ = material.has_volume() && !surface.is_front;
+    if (material.has_volume()) ratio_ = is_inside_ ? material.ior : 1 / material.ior;
     if (is_inside_) {
       tint = Vec3(1), chance = 1;
       return;

@@ -5,6 +5,14 @@
 
 namespace twinlight {
 
+/// A point that light is wanted for.
+struct LightReceiver {
+  Vec3 position;
+  /// Of unit length: no light from below its horizon counts. It is zero if light from all sides does. The
+  /// shading normal may lean away from it, so light at the horizon can still matter.
+  Vec3 normal;
+};
+
 struct LightSample {
   Vec3 direction = {0, 0, 1};  // towards the light, of unit length
   float distance = 0;          // that must be free

@@ -17,7 +17,7 @@ TL_INLINE LightSample sample_punctual_light(const SceneView& scene, Vec3 from, V
     const Arrival arrival = scene.lights[i].arrival_at(from);
     const float cosine = dot(normal, arrival.direction);
     // The shading normal may lean towards a light that only grazes the triangle.
-    const float weight = cosine > 0 ? luminance(arrival.irradiance) * (cosine + 0.1f) : 0;
+    const float weight = cosine >= 0 ? luminance(arrival.irradiance) * (cosine + 0.1f) : 0;
     if (!(weight > 0)) continue;
     // Each light replaces the choice with its share of the weight so far, and the number is stretched for
     // reuse.
@@ -38,11 +38,12 @@ struct LightSampler {
   float kind_starts[kKinds + 1];  // all zero if there is nothing to sample
   EmitterSampler emitters;
   EnvironmentSampler environment;
-  bool can_be_met;  // whether a ray may find light by chance
+  bool can_be_met;        // whether a ray may find light by chance
+  bool has_sized_lights;  // suns with an angle, or lights with a radius
 
-  /// `normal` is the geometric one.
-  TL_INLINE LightSample sample(const SceneView& scene, Vec3 from, Vec3 normal, Vec2 random,
+  TL_INLINE LightSample sample(const SceneView& scene, const LightReceiver& receiver, Vec2 random,
                                bool all_two_sided) const {
+    const Vec3 from = receiver.position, normal = receiver.normal;
     if (kind_starts[kKinds] == 0) return {};
     const Pick kind = kinds().pick(random.x);
     random.x = kind.rest;
@@ -54,12 +55,21 @@ struct LightSampler {
     return sample;
   }
 
-  TL_INLINE float density_of_emitter(Hit hit, Vec3 direction) const {
+  /// The radiance of the suns and spheres that a ray meets before `reach`, weighed against sample() finding
+  /// them. `density` is that of the ray's direction. The ray starts at the receiver, or further along the
+  /// same line if it has passed through a pane.
+  TL_INLINE Vec3 sized_lights_along(const SceneView& /*scene*/, const LightReceiver& /*receiver*/,
+                                    const Ray& /*ray*/, float /*reach*/, float /*density*/) const {
+    return Vec3(0);
+  }
+
+  /// The hit's t counts from the receiver.
+  TL_INLINE float density_of_emitter(const LightReceiver& /*receiver*/, Hit hit, Vec3 direction) const {
     const float chance = kinds().chance_of(kEmitters);
     return chance > 0 ? chance * emitters.density(hit, direction) : 0;
   }
 
-  TL_INLINE float density_of_environment(Vec3 direction) const {
+  TL_INLINE float density_of_environment(const LightReceiver& /*receiver*/, Vec3 direction) const {
     const float chance = kinds().chance_of(kEnvironment);
     return chance > 0 ? chance * environment.density(direction) : 0;
   }

@@ -28,6 +28,7 @@ struct FlattenTriangle {
 
     const Material& material = scene.materials[element.primitive(scene).material];
     u32 flags = material.alpha_mode == AlphaMode::opaque ? 0 : TriangleLabel::kHasAlphaTest;
+    if (material.is_glass()) flags |= TriangleLabel::kIsGlass;
     if (!material.double_sided) {
       const bool is_mirrored = scene.objects[element.object].is_mirrored;
       flags |= is_mirrored ? TriangleLabel::kHiddenFromFront : TriangleLabel::kHiddenFromBack;

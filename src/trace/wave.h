@@ -6,6 +6,7 @@
 #include "bvh/wide_tree.h"
 #include "compute/device.h"
 #include "post/film.h"
+#include "trace/guide.h"
 #include "trace/light_sampler.h"
 #include "trace/stroke_overlay.h"
 
@@ -75,6 +76,7 @@ struct alignas(16) PathState {
   float density;                  // per solid angle, of the ray's direction
   float cone_width, cone_spread;  // at the ray's origin, and per unit of distance
   Sampler sampler;
+  Vec3 receiver_normal;  // with which the ray's origin sampled the lights
 };
 
 struct ShadowState {
@@ -96,11 +98,7 @@ struct alignas(16) PathResult {
   Coverage coverage;
 };
 
-/// Over the samples so far.
-struct PixelMean {
-  Gathered color;
-  Vec3 albedo = {0, 0, 0};
-};
+struct PixelMean;
 
 struct Wave {
   PathRange range;
@@ -109,8 +107,8 @@ struct Wave {
   RayQueue<ShadowState> shadows;
   Hit* hits;            // of the current rays
   PathResult* results;  // of each path
-  Vec3* albedos;        // of each path; null if the film wants none
-  PixelMean* means;     // of each pixel
+  Guides guides;
+  PixelMean* means;  // of each pixel
   u64* ray_count;
 };
 
@@ -126,7 +124,5 @@ void shade_paths(Device& device, const PathContext& context, const Wave& wave);
 void connect_lights(Device& device, const PathContext& context, const Wave& wave);
 /// Counts the rays of the current and the shadow queue, and empties both.
 void retire_rays(Device& device, const Wave& wave);
-/// Adds the paths' results to their pixels' means, and writes those to the film.
-void gather_paths(Device& device, const PathContext& context, const Wave& wave);
 
 }  // namespace twinlight

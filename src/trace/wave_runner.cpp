@@ -34,7 +34,7 @@ Wave WaveRunner::allocate_wave(u32 most_pixels) {
   queue(wave.current), queue(wave.next), queue(wave.shadows);
   wave.hits = arrays_.array<Hit>(capacity_);
   wave.results = arrays_.array<PathResult>(capacity_);
-  wave.albedos = context_.film.albedo ? arrays_.array<Vec3>(capacity_) : nullptr;
+  wave.guides.albedos = context_.film.albedo ? arrays_.array<Vec3>(capacity_) : nullptr;
   wave.means = arrays_.array<PixelMean>(most_pixels);
   wave.ray_count = arrays_.copy_of(std::vector<u64>{0});
   return wave;

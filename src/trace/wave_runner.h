@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compute/buffer.h"
-#include "trace/wave.h"
+#include "trace/gather.h"
 
 namespace twinlight {
 

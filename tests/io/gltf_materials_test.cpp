@@ -20,8 +20,8 @@ TEST_CASE("material factors are read and clamped") {
   CHECK(m.specular_color == Vec3(2, 1, 0));
   CHECK(std::vector{m.metallic, m.roughness, m.alpha_cutoff, m.ior, m.specular, m.transmission} ==
         std::vector<float>{0, 1, 0.75f, 2, 0.5f, 0.125f});
-  CHECK((m.alpha_mode == AlphaMode::mask && m.double_sided && m.has_volume && !m.unlit));
-  CHECK((scene.materials[1].unlit && !scene.materials[1].has_volume));
+  CHECK((m.alpha_mode == AlphaMode::mask && m.double_sided && m.has_volume() && !m.unlit));
+  CHECK((scene.materials[1].unlit && !scene.materials[1].has_volume()));
   CHECK(scene.warnings.empty());
 }
 

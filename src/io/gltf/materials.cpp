@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <glm/exponential.hpp>
 #include <set>
 
 namespace twinlight::gltf {
@@ -47,6 +48,35 @@ void read_specular_glossiness(const Document& document, Json json, Material& mat
   material.specular_color = json["specularFactor"].numbers_or(Vec3(1)) / kReflectanceOfDefaultIor;
 }
 
+void read_glass(const Document& document, Json json, Material& material) {
+  const Json transmission = json.extension("KHR_materials_transmission");
+  material.transmission = transmission["transmissionFactor"].number_or(0.0f);
+  material.transmission_texture = read_slot(document, transmission["transmissionTexture"]);
+
+  const Json volume = json.extension("KHR_materials_volume");
+  material.thickness = volume["thicknessFactor"].number_or(0.0f);
+  material.thickness_texture = read_slot(document, volume["thicknessTexture"]);
+  // White light has this colour after that distance.
+  const Vec3 color = max_of(volume["attenuationColor"].numbers_or(Vec3(1)), Vec3(1e-30f));
+  material.absorption = -glm::log(color) / volume["attenuationDistance"].number_or(kInfinity);
+}
+
+void read_coats(const Document& document, Json json, Material& material) {
+  const Json sheen = json.extension("KHR_materials_sheen");
+  material.sheen_color = sheen["sheenColorFactor"].numbers_or(Vec3(0));
+  material.sheen_color_texture = read_slot(document, sheen["sheenColorTexture"]);
+  material.sheen_roughness = sheen["sheenRoughnessFactor"].number_or(0.0f);
+  material.sheen_roughness_texture = read_slot(document, sheen["sheenRoughnessTexture"]);
+
+  const Json coat = json.extension("KHR_materials_clearcoat");
+  material.clearcoat = coat["clearcoatFactor"].number_or(0.0f);
+  material.clearcoat_texture = read_slot(document, coat["clearcoatTexture"]);
+  material.clearcoat_roughness = coat["clearcoatRoughnessFactor"].number_or(0.0f);
+  material.clearcoat_roughness_texture = read_slot(document, coat["clearcoatRoughnessTexture"]);
+  material.clearcoat_normal_texture = read_slot(document, coat["clearcoatNormalTexture"]);
+  material.clearcoat_normal_scale = coat["clearcoatNormalTexture"]["scale"].number_or(1.0f);
+}
+
 void read_extensions(const Document& document, Json json, Material& material, Ignored& ignored) {
   material.unlit = bool(json.extension("KHR_materials_unlit"));
   material.emission *= json.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1.0f);
@@ -56,17 +86,10 @@ void read_extensions(const Document& document, Json json, Material& material, Ig
   const Json specular = json.extension("KHR_materials_specular");
   material.specular = specular["specularFactor"].number_or(1.0f);
   material.specular_color = specular["specularColorFactor"].numbers_or(Vec3(1));
-  for (const std::string_view name : {"specularTexture", "specularColorTexture"})
-    if (specular[name]) ignored.insert(name);
-
-  const Json transmission = json.extension("KHR_materials_transmission");
-  material.transmission = transmission["transmissionFactor"].number_or(0.0f);
-  material.transmission_texture = read_slot(document, transmission["transmissionTexture"]);
-
-  const Json volume = json.extension("KHR_materials_volume");
-  material.has_volume = volume["thicknessFactor"].number_or(0.0) > 0;
-  if (volume["attenuationDistance"] && volume["attenuationColor"].numbers_or(Vec3(1)) != Vec3(1))
-    ignored.insert("attenuationColor");
+  material.specular_texture = read_slot(document, specular["specularTexture"]);
+  material.specular_color_texture = read_slot(document, specular["specularColorTexture"]);
+  read_glass(document, json, material);
+  read_coats(document, json, material);
 
   if (const Json older = json.extension("KHR_materials_pbrSpecularGlossiness"))
     read_specular_glossiness(document, older, material, ignored);
@@ -99,10 +122,10 @@ Material read_material(const Document& document, Json json, Ignored& ignored) {
 UvSets assign_uv_sets(Material& material, Ignored& ignored) {
   UvSets sets = kFirstUvSets;
   bool is_taken[2] = {};
-  for_each_slot(material, [&](const TextureSlot& slot, bool) {
+  for_each_slot(material, [&](const TextureSlot& slot, TexelUse /*use*/) {
     if (slot.texture != kNone && slot.uv_set < 2) is_taken[slot.uv_set] = true;
   });
-  for_each_slot(material, [&](TextureSlot& slot, bool) {
+  for_each_slot(material, [&](TextureSlot& slot, TexelUse /*use*/) {
     if (slot.uv_set < 2) return;
     for (u32 place = 0; place < 2; ++place)
       if (!is_taken[place] || sets[place] == slot.uv_set) {

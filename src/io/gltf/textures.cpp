@@ -52,13 +52,14 @@ void drop_slots_of_unused_materials(const Document& document, std::span<const Js
       if (const Json material = primitive["material"])
         is_used[material.index_into(document["materials"])] = true;
   for (size_t i = 0; i < is_used.size(); ++i)
-    if (!is_used[i]) for_each_slot(scene.materials[i], [](TextureSlot& slot, bool) { slot = {}; });
+    if (!is_used[i])
+      for_each_slot(scene.materials[i], [](TextureSlot& slot, TexelUse /*use*/) { slot = {}; });
 }
 
 template <class Visit>
 void for_each_used_slot(Scene& scene, Visit visit) {
   for (Material& material : scene.materials)
-    for_each_slot(material, [&](TextureSlot& slot, bool) {
+    for_each_slot(material, [&](TextureSlot& slot, TexelUse /*use*/) {
       if (slot.texture != kNone) visit(slot);
     });
 }
