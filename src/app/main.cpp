@@ -1,38 +1,16 @@
-#include <atomic>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
 #include "app/command_line.h"
 #include "app/console.h"
-#include "io/output_set.h"
+#include "app/signals.h"
 
 namespace twinlight {
 namespace {
 
-std::atomic<int> caught_signal = 0;
-
-void end_if_interrupted() {
-  if (caught_signal == 0) return;
-  (void)std::signal(caught_signal, SIG_DFL);
-  (void)std::raise(caught_signal);
-}
-
-// While files are being written, the signal waits until they are removed.
-void interrupt(int signal) {
-  caught_signal = signal;
-  if (!OutputSet::cancel_all()) end_if_interrupted();
-}
-
-void handle_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP})
-    if (std::signal(signal, SIG_IGN) != SIG_IGN) (void)std::signal(signal, interrupt);
-  (void)std::signal(SIGXFSZ, SIG_IGN);  // a file past the size limit is then a failed write
-}
-
 ExitCode fail(ExitCode code, std::string_view message) {
+  if (!is_cancelled()) print_error(message);
   end_if_interrupted();
-  print_error(message);
   return code;
 }
 

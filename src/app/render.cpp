@@ -2,6 +2,7 @@
 
 #include "app/commands.h"
 #include "app/console.h"
+#include "app/signals.h"
 #include "app/thread_limit.h"
 #include "render/device_choice.h"
 #include "render/options.h"
@@ -28,8 +29,18 @@ std::vector<Output> checked_outputs(const RenderArguments& arguments) {
 
 FrameStatistics render_with_progress(Renderer& renderer, const Shot& shot) {
   ProgressBar bar(renderer.device().id());
-  const Progress progress = [&](double share_done) { bar.show(share_done); };
-  return renderer.render({&shot.camera, 1}, shot.request, ProgressBar::has_terminal() ? progress : nullptr);
+  const bool shows_bar = ProgressBar::has_terminal(), can_stop = shot.request.mode != Mode::raster;
+  const Progress progress = [&](double share_done) {
+    if (can_stop) defer_ctrl_c();
+    if (shows_bar) bar.show(share_done);
+    return !is_asked_to_stop();
+  };
+  return renderer.render({&shot.camera, 1}, shot.request, shows_bar || can_stop ? progress : nullptr);
+}
+
+std::string samples_text(const FrameStatistics& frame) {
+  return frame.most_samples > frame.samples ? fmt::format("{} to {}", frame.samples, frame.most_samples)
+                                            : std::to_string(frame.samples);
 }
 
 }  // namespace
@@ -55,9 +66,12 @@ ExitCode run_render(const RenderArguments& arguments) {
 
   if (shot.needs_metering && request.exposure_stops != 0)
     print_note(fmt::format("chose --exposure {} for the model's own lights", request.exposure_stops));
+  if (is_asked_to_stop() && frame.samples < request.samples)
+    print_note(fmt::format("interrupted: wrote the picture with {} of {} samples", samples_text(frame),
+                           request.samples));
   print_note(fmt::format("rendered {}x{}, {}, {} spp, on {} ({}) in {:.2f} s", request.width, request.height,
-                         name_of(request.mode), frame.samples, renderer.device().id(), renderer.device().name,
-                         clock.milliseconds() / 1000));
+                         name_of(request.mode), samples_text(frame), renderer.device().id(),
+                         renderer.device().name, clock.milliseconds() / 1000));
   return ExitCode::done;
 }
 

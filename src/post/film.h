@@ -28,6 +28,12 @@ struct Developed {
   IndexOf<F> display;
 };
 
+/// Some rows of some views.
+struct FilmRegion {
+  int first_view, view_count;
+  int first_row, row_count;
+};
+
 /// Each array holds all views, one after another. That of a pass that nobody wants is null.
 struct Film {
   int width, height;
@@ -43,6 +49,9 @@ struct Film {
   float exposure;  // a factor
 
   TL_INLINE size_t pixel(int x, int y, int view) const { return (size_t(view) * height + y) * width + x; }
+  size_t pixel_count(const FilmRegion& region) const {
+    return size_t(width) * region.row_count * region.view_count;
+  }
   TL_INLINE bool wants_color() const { return display || color; }
   TL_INLINE bool wants_normals() const { return normal || normal_camera; }
   TL_INLINE bool wants_place() const { return depth || distance || position; }

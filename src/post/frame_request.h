@@ -25,6 +25,7 @@ struct WorkLimits {
   u32 samples_in_flight = 1 << 26;  // of the rasterizer: keys in the visibility buffer
   u32 queued_triangles = 1 << 21;   // of the rasterizer: between its two stages
   u32 paths_in_flight = 1 << 23;
+  u32 pixels_in_flight = 1 << 25;  // of the path tracer: those that gain samples side by side
 };
 
 struct FrameRequest {
@@ -52,7 +53,8 @@ struct FrameRequest {
   WorkLimits limits;
 };
 
-/// Hears what share of a frame is done, from 0 to 1. May be empty.
-using Progress = std::function<void(double)>;
+/// Hears what share of a frame is done, from 0 to 1, and answers whether to go on. After a no, the modes that
+/// trace rays finish the frame with the samples so far; the rasterizer cannot stop. It may be empty.
+using Progress = std::function<bool(double)>;
 
 }  // namespace twinlight

@@ -46,9 +46,11 @@ class Pipeline final : public Backend {
 
     if (request.mode == Mode::path) {
       const PathTracer::Result result = loaded_->path_tracer.render(views, request, film, progress);
-      statistics.rays = result.rays, statistics.samples = result.samples;
+      statistics.rays = result.rays;
+      statistics.samples = result.samples.fewest, statistics.most_samples = result.samples.most;
     } else {
-      statistics.samples = loaded_->rasterizer->render(views, request, film, progress);
+      statistics.samples = statistics.most_samples =
+          loaded_->rasterizer->render(views, request, film, progress);
     }
     statistics.stages_ms = device_.end_stages();
     device_.synchronize();

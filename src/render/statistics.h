@@ -15,7 +15,9 @@ struct FrameStatistics {
   /// By the device's clock. Empty unless stages are being timed.
   std::vector<std::pair<std::string, double>> stages_ms;
   u64 rays = 0;
-  u32 samples = 0;        // per pixel: fewer than asked for if the time limit struck
+  /// That every pixel has: fewer than asked for if the time limit struck, or the frame was stopped.
+  u32 samples = 0;
+  u32 most_samples = 0;   // that any pixel has; it differs only after a stop
   size_t peak_bytes = 0;  // of device memory, since the renderer was made
 };
 

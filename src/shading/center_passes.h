@@ -8,12 +8,6 @@
 
 namespace twinlight {
 
-/// Whole rows of some consecutive views.
-struct FilmRegion {
-  int first_view, view_count;
-  int first_row, row_count;
-};
-
 /// `id_at(x, row within the region, view within the region)` gives kNone for a miss. Normals need textures
 /// and three times the registers, so they have a kernel of their own.
 template <bool kNormals, class IdAt>

@@ -1,17 +1,12 @@
 // From the results of paths to the film.
 #pragma once
 
+#include "post/film_means.h"
 #include "trace/wave.h"
 
 namespace twinlight {
 
-/// Over the samples so far.
-struct PixelMean {
-  Gathered color;
-  Vec3 albedo = {0, 0, 0};
-};
-
 /// The last stage of a wave. Adds the paths' results to their pixels' means, and writes those to the film.
-void gather_paths(Device& device, const PathContext& context, const Wave& wave);
+void gather_paths(Device& device, const Wave& wave, const FilmMeans& means);
 
 }  // namespace twinlight

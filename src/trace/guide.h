@@ -12,6 +12,7 @@ struct GuideVertex {
   float arriving_density;  // of the ray's direction: infinite from the camera, and vast from a mirror
   Vec3 throughput;
   float distance;  // along this ray
+  Vec3 direction;  // of this ray
 };
 
 /// Arrays with an entry for each path of a wave.

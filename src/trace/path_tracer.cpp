@@ -1,6 +1,7 @@
 #include "trace/path_tracer.h"
 
 #include "core/stopwatch.h"
+#include "post/film_parts.h"
 #include "trace/center_rays.h"
 #include "trace/wave_runner.h"
 
@@ -20,24 +21,33 @@ double expected_rays(const FrameRequest& request, size_t view_count) {
   return min_of(pixels * request.samples * rays_per_path, request.time_limit_seconds * kRaysPerSecond);
 }
 
-// Takes whole samples, in rounds that at most double their number, while the next round is likely to fit.
-u32 run_against_clock(Device& device, WaveRunner& runner, const FrameRequest& request, const Stopwatch& clock,
-                      const Progress& progress) {
-  const double limit_ms = 1000 * request.time_limit_seconds;
-  u32 done = 0;
-  for (u32 round = 1; round > 0;) {
-    const double started_ms = clock.milliseconds();
-    runner.run(done, round, [&](double share) {
-      const double of_samples = (done + share * round) / request.samples;
-      if (progress) progress(min_of(max_of(of_samples, clock.milliseconds() / limit_ms), 1.0));
-    });
-    device.synchronize();
-    done += round;
-    const double now_ms = clock.milliseconds(), fitting = (limit_ms - now_ms) / (now_ms - started_ms) * round;
-    round = u32(clamp_to<double>(fitting, 0, min_of(done, request.samples - done)));
+// A time limit promises all pixels the same samples, so they must all advance together.
+size_t most_pixels_together(const FrameRequest& request) {
+  return request.time_limit_seconds < kInfinity ? SIZE_MAX : request.limits.pixels_in_flight;
+}
+
+PathTracer::Result trace_paths(Device& device, const PathContext& context, const FilmRegion& whole,
+                               const FrameRequest& request, const Stopwatch& clock,
+                               const Progress& progress) {
+  const Film& film = context.film;
+  const std::vector<FilmPart> parts = split_film(whole, film, most_pixels_together(request), 0);
+  size_t largest_part = 0, all_parts = 0;
+  for (const FilmPart& part : parts) {
+    largest_part = max_of(largest_part, film.pixel_count(part.padded));
+    all_parts += film.pixel_count(part.padded);
+  }
+
+  WaveRunner runner(device, context, largest_part, request);
+  Rounds rounds(device, runner, request, all_parts, clock, progress);
+  const bool keeps_means = film.wants_color() && rounds.are_several(largest_part);
+  const Buffer<Gathered> colors(device, keeps_means ? largest_part : 0);
+  SampleCounts counts = {request.samples, 0};
+  for (const FilmPart& part : parts) {
+    const SampleCounts taken = rounds.sample({film, part.padded, colors.data()});
+    counts = {min_of(counts.fewest, taken.fewest), max_of(counts.most, taken.most)};
   }
   if (progress) progress(1);
-  return done;
+  return {runner.ray_count(), counts};
 }
 
 }  // namespace
@@ -51,7 +61,7 @@ PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRe
                                       const Film& film, const Progress& progress) {
   const Stopwatch clock;
   const u64 pixel_count = u64(film.width) * film.height * views.size();
-  Result result = {0, request.samples};
+  Result result = {0, {request.samples, request.samples}};
   if (pixel_count == 0) return result;
 
   const Buffer<View> device_views(device_, views);
@@ -77,14 +87,9 @@ PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRe
   if (!wants_paths(request.passes)) return result;
 
   device_.begin_stage(Device::kIsGpu ? "camera rays" : "paths");
-  const bool is_timed = request.time_limit_seconds < kInfinity;
-  WaveRunner runner(device_, context, pixel_count, request, is_timed);
-  if (is_timed)
-    result.samples = run_against_clock(device_, runner, request, clock, progress);
-  else
-    runner.run(0, request.samples, progress);
-  result.rays += runner.ray_count();
-  return result;
+  const Result paths =
+      trace_paths(device_, context, {0, int(views.size()), 0, film.height}, request, clock, progress);
+  return {result.rays + paths.rays, paths.samples};
 }
 
 }  // namespace twinlight

@@ -6,6 +6,7 @@
 
 #include "post/film.h"
 #include "trace/light_tables.h"
+#include "trace/rounds.h"
 #include "trace/scene_tree.h"
 
 namespace twinlight {
@@ -14,7 +15,7 @@ class PathTracer {
  public:
   struct Result {
     u64 rays;
-    u32 samples;  // fewer than asked for if the time limit struck, but at least one
+    SampleCounts samples;
   };
 
   /// Builds nothing yet. Both arguments must outlive it.

@@ -33,7 +33,8 @@ class PathVertex {
       wave_.results[ray_.tag].radiance +=
           path_.throughput *
           context_.lights.sized_lights_along(context_.scene, receiver(), ray_, hit_.t, path_.density);
-    const GuideVertex vertex = {ray_.tag, wave_.bounce, path_.density, path_.throughput, hit_.t};
+    const GuideVertex vertex = {ray_.tag,         wave_.bounce, path_.density,
+                                path_.throughput, hit_.t,       ray_.direction};
     if (hit_.id == kNone) return wave_.guides.note_miss(vertex), leave_scene();
     const SceneView& scene = context_.scene;
     const Element element(scene, hit_.id);

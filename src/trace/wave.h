@@ -98,8 +98,6 @@ struct alignas(16) PathResult {
   Coverage coverage;
 };
 
-struct PixelMean;
-
 struct Wave {
   PathRange range;
   u32 bounce;  // 0 for camera rays
@@ -108,7 +106,6 @@ struct Wave {
   Hit* hits;            // of the current rays
   PathResult* results;  // of each path
   Guides guides;
-  PixelMean* means;  // of each pixel
   u64* ray_count;
 };
 

@@ -8,25 +8,22 @@ namespace {
 // One thread gathers a pixel's samples, so a large wave needs many pixels.
 constexpr u32 kUsualSamplesPerWave = 256;
 // Each thread of a CPU gets about this many paths between two reports of progress.
-constexpr u64 kPathsPerReport = 1 << 18;
+constexpr u64 kPathsPerReport = 1 << 16;
 
 }  // namespace
 
-WaveRunner::WaveRunner(Device& device, const PathContext& context, u64 pixel_count,
-                       const FrameRequest& request, bool keeps_means)
+WaveRunner::WaveRunner(Device& device, const PathContext& context, u64 most_pixels,
+                       const FrameRequest& request)
     : device_(device),
       context_(context),
-      pixel_count_(pixel_count),
       capacity_(clamp_to(request.limits.paths_in_flight, 1u, kMostPathsInWave)),
-      arrays_(device),
-      film_means_(keeps_means ? arrays_.array<PixelMean>(pixel_count) : nullptr) {
-  capacity_ = u32(min_of(double(capacity_), double(pixel_count) * request.samples));
-  const u32 most_pixels = keeps_means ? 0 : capacity_ / samples_per_wave(request.samples);
+      arrays_(device) {
+  capacity_ = u32(min_of(double(capacity_), double(most_pixels) * request.samples));
   waves_.resize(Device::kIsGpu ? 1 : device.processor_count());
-  for (Wave& wave : waves_) wave = allocate_wave(most_pixels);
+  for (Wave& wave : waves_) wave = allocate_wave();
 }
 
-Wave WaveRunner::allocate_wave(u32 most_pixels) {
+Wave WaveRunner::allocate_wave() {
   const auto queue = [&]<class State>(RayQueue<State>& of_wave) {
     of_wave = {arrays_.array<Ray>(capacity_), arrays_.array<State>(capacity_), arrays_.array<u32>(1)};
   };
@@ -35,43 +32,38 @@ Wave WaveRunner::allocate_wave(u32 most_pixels) {
   wave.hits = arrays_.array<Hit>(capacity_);
   wave.results = arrays_.array<PathResult>(capacity_);
   wave.guides.albedos = context_.film.albedo ? arrays_.array<Vec3>(capacity_) : nullptr;
-  wave.means = arrays_.array<PixelMean>(most_pixels);
   wave.ray_count = arrays_.copy_of(std::vector<u64>{0});
   return wave;
 }
 
-u32 WaveRunner::samples_per_wave(u32 sample_count) const {
-  return min_of(min_of(sample_count, capacity_), max_of(kUsualSamplesPerWave, u32(capacity_ / pixel_count_)));
+u32 WaveRunner::most_samples(u64 pixel_count) const {
+  return min_of(capacity_, max_of(kUsualSamplesPerWave, u32(capacity_ / pixel_count)));
 }
 
-void WaveRunner::run(u32 first_sample, u32 sample_count, const Progress& progress) {
-  const u64 span = capacity_ / samples_per_wave(sample_count);  // of pixels
+bool WaveRunner::run(const FilmMeans& means, u32 first_sample, u32 sample_count, const Progress& progress) {
+  const u64 pixel_count = means.pixel_count(), per_view = u64(means.film.width) * means.film.height;
+  const u64 span = capacity_ / sample_count;  // of pixels
   const u64 spans_per_report =
       Device::kIsGpu ? 1 : waves_.size() * max_of<u64>(kPathsPerReport / (span * sample_count), 8);
-  for (u64 done = 0; done < pixel_count_;) {
-    const u64 end = min_of(done + spans_per_report * span, pixel_count_);
+  for (u64 done = 0; done < pixel_count;) {
+    const u64 end = min_of(done + spans_per_report * span, pixel_count);
     const auto run_span = [&](u32 i, int thread) {
-      const u64 first = done + i * span;
-      run_pixels(waves_[thread], first, u32(min_of(span, end - first)), first_sample, sample_count);
+      const u64 before = done + i * span, first = means.first_pixel() + before;
+      Wave wave = waves_[thread];
+      wave.range = {u32(first / per_view), u32(first % per_view), u32(min_of(span, end - before)),
+                    first_sample, sample_count};
+      run_wave(wave, means);
     };
     for_each_wave(device_, u32(divide_up(end - done, span)), run_span);
     done = end;
-    if (progress) device_.synchronize(), progress(double(done) / double(pixel_count_));
+    if (!progress) continue;
+    device_.synchronize();
+    if (!progress(double(done) / double(pixel_count))) return done == pixel_count;
   }
+  return true;
 }
 
-void WaveRunner::run_pixels(Wave wave, u64 first_pixel, u32 pixel_count, u32 first_sample,
-                            u32 sample_count) const {
-  if (film_means_) wave.means = film_means_ + first_pixel;
-  const u64 pixels_per_view = u64(context_.film.width) * context_.film.height;
-  for (u32 done = 0; done < sample_count; done += wave.range.sample_count) {
-    wave.range = {u32(first_pixel / pixels_per_view), u32(first_pixel % pixels_per_view), pixel_count,
-                  first_sample + done, min_of(samples_per_wave(sample_count), sample_count - done)};
-    run_wave(wave);
-  }
-}
-
-void WaveRunner::run_wave(Wave wave) const {
+void WaveRunner::run_wave(Wave wave, const FilmMeans& means) const {
   mark_stage(device_, "camera rays");
   start_paths(device_, context_, wave);
   for (wave.bounce = 0;; ++wave.bounce) {
@@ -87,7 +79,7 @@ void WaveRunner::run_wave(Wave wave) const {
     if (is_last || is_known_empty(device_, wave.current.count, wave.bounce)) break;
   }
   mark_stage(device_, "film");
-  gather_paths(device_, context_, wave);
+  gather_paths(device_, wave, means);
 }
 
 u64 WaveRunner::ray_count() const {

@@ -211,8 +211,8 @@ TEST_CASE("path: rays are counted, and progress rises to one") {
   on_every_device([&](Renderer& renderer) {
     std::vector<double> shares;
     renderer.load(std::make_shared<Scene>(stage.scene));
-    const FrameStatistics statistics =
-        renderer.render({&stage.camera, 1}, stage.request, [&](double share) { shares.push_back(share); });
+    const FrameStatistics statistics = renderer.render(
+        {&stage.camera, 1}, stage.request, [&](double share) { return shares.push_back(share), true; });
     CHECK(statistics.rays == 64 * 64 * (3 * 3 + 1));  // camera, shadow and bounce; and the centre
     CHECK(std::ranges::is_sorted(shares));
     CHECK(shares.back() == 1);
