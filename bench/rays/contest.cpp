@@ -25,7 +25,10 @@ template <class Work>
 std::vector<double> median_times(const Tracers& tracers, int repeats, const Work& work) {
   std::vector<std::vector<double>> times(tracers.size());
   for (int repeat = 0; repeat < repeats; ++repeat)
-    for (size_t i = 0; i < tracers.size(); ++i) times[i].push_back(work(*tracers[i]));
+    for (size_t i = 0; i < tracers.size(); ++i) {
+      if (backend_is_gpu()) work(*tracers[i]);  // pays for the change of driver
+      times[i].push_back(work(*tracers[i]));
+    }
   std::vector<double> medians;
   for (std::vector<double>& own : times) {
     std::ranges::sort(own);

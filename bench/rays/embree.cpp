@@ -20,9 +20,7 @@
 namespace twinlight::bench {
 namespace {
 
-// Embree splits a packet that is wider than the processor.
-constexpr u32 kPacketSize = 16;
-constexpr u32 kRaysPerTask = 256;
+constexpr u32 kRaysPerTile = 32, kRaysPerTask = 256;
 
 // The calls in which the two versions differ.
 class Queries {
@@ -35,6 +33,7 @@ class Queries {
   }
   void any(RTCRay& ray) { rtcOccluded1(scene_, &single_, &ray); }
   void closest(RTCRayHit& ray) { rtcIntersect1(scene_, &single_, &ray); }
+  void closest(const int* valid, RTCRayHit8& rays) { rtcIntersect8(valid, scene_, &packet_, &rays); }
   void closest(const int* valid, RTCRayHit16& rays) { rtcIntersect16(valid, scene_, &packet_, &rays); }
 
  private:
@@ -46,6 +45,7 @@ class Queries {
   }
   void any(RTCRay& ray) { rtcOccluded1(scene_, &ray); }
   void closest(RTCRayHit& ray) { rtcIntersect1(scene_, &ray); }
+  void closest(const int* valid, RTCRayHit8& rays) { rtcIntersect8(valid, scene_, &rays, &packet_); }
   void closest(const int* valid, RTCRayHit16& rays) { rtcIntersect16(valid, scene_, &rays, &packet_); }
 
  private:
@@ -68,11 +68,16 @@ Hit trace_one(Queries& queries, const Ray& ray, RayKind kind) {
   return {query.ray.tfar, query.hit.u, query.hit.v, query.hit.primID};
 }
 
-// Takes the left or right half of a tile of 8 x 4, since a square is the most coherent.
-void trace_packet(Queries& queries, const Ray* tile, u32 half, Hit* hits) {
-  const auto place = [&](u32 lane) { return lane / 4 * 8 + half * 4 + lane % 4; };
+// Packets are four pixels wide, since a square is the most coherent. They go down a tile's left half first.
+template <class Packet>
+void trace_packet(Queries& queries, const Ray* tile, u32 first_lane, Hit* hits) {
+  constexpr u32 kPacketSize = std::extent_v<decltype(Packet().ray.tfar)>;
+  const auto place = [&](u32 lane) {
+    lane += first_lane;
+    return lane % 16 / 4 * 8 + lane / 16 * 4 + lane % 4;
+  };
   alignas(64) int valid[kPacketSize];
-  RTCRayHit16 query;
+  Packet query;
   auto& [rays, found] = query;
   for (u32 i = 0; i < kPacketSize; ++i) {
     const Ray& ray = tile[place(i)];
@@ -104,6 +109,7 @@ class Embree : public Tracer {
         threads_(threads),
         device_(rtcNewDevice(("threads=" + std::to_string(threads)).c_str()), rtcReleaseDevice) {
     check();
+    if (rtcGetDeviceProperty(device_.get(), RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED)) packet_size_ = 16;
   }
 
   double build(std::span<const Triangle> triangles) override {
@@ -154,8 +160,10 @@ class Embree : public Tracer {
 #endif
     Queries queries(scene_.get());
     if (kind_ == RayKind::primary && setting_.has_packets) {
-      for (size_t tile = first; tile < end; tile += 2 * size_t(kPacketSize))
-        for (const u32 half : {0, 1}) trace_packet(queries, &rays_[tile], half, &hits_[tile]);
+      const auto trace = packet_size_ == 16 ? trace_packet<RTCRayHit16> : trace_packet<RTCRayHit8>;
+      for (size_t tile = first; tile < end; tile += kRaysPerTile)
+        for (u32 lane = 0; lane < kRaysPerTile; lane += packet_size_)
+          trace(queries, &rays_[tile], lane, &hits_[tile]);
     } else {
       for (size_t i = first; i < end; ++i) hits_[i] = trace_one(queries, rays_[i], kind_);
     }
@@ -171,6 +179,7 @@ class Embree : public Tracer {
 
   Setting setting_;
   int threads_;
+  u32 packet_size_ = 8;
   std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> device_;
   std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> scene_{nullptr, rtcReleaseScene};
   std::span<const Ray> rays_;

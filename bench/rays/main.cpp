@@ -34,7 +34,9 @@ struct Options {
 
 // The table is worth having without the peer, so its absence is no failure.
 Tracers peer_or_none(const Options& options) try {
-  return options.peer == "none" ? Tracers() : open_peer(options.peer, options.threads);
+  if (options.peer == "none") return {};
+  const DeviceKind device = backend_is_gpu() ? DeviceKind::cuda : DeviceKind::cpu;
+  return open_peer(options.peer, {device, options.threads, u32(options.size[0])});
 } catch (const DeviceError& error) {
   fmt::print("\nNo peer: {}\n", error.what());
   return {};

@@ -4,9 +4,12 @@
 
 namespace twinlight::bench {
 
-Tracers open_peer(const std::string& name, [[maybe_unused]] int threads) {
+Tracers open_peer(const std::string& name, [[maybe_unused]] const PeerOptions& options) {
 #ifdef TWINLIGHT_EMBREE
-  if (name == "embree") return open_embree(threads);
+  if (name == "embree") return open_embree(options.threads);
+#endif
+#ifdef TWINLIGHT_VULKAN
+  if (name == "vulkan") return vulkan::open(options);
 #endif
   throw DeviceError("this build was configured without " + name);
 }
