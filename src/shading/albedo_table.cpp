@@ -1,31 +1,97 @@
 #include "shading/albedo_table.h"
 
-#include "compute/device.h"
-#include "shading/microfacet.h"
+#include <algorithm>
+#include <map>
+
+#include "compute/buffer.h"
+#include "shading/sheen.h"
 
 namespace twinlight {
+namespace {
 
-void fill_albedo_table(Device& device, Grid<Vec2> grid) {
-  device.for_each_pixel(AlbedoTable::kSide, AlbedoTable::kSide, 1, [=] TL_HOST_DEVICE(int x, int y, int) {
-    constexpr int kSamples = 233, kGenerator = 144;  // a Fibonacci lattice
+// Each integrand takes the direction to the viewer, the roughness and a point of the unit square.
+
+struct Reflection {
+  static constexpr int kSamples = 233, kGenerator = 144;
+
+  TL_INLINE Vec2 operator()(Vec3 out, float roughness, Vec2 point) const {
+    const float alpha = alpha_of(roughness);
+    const Vec3 facet = sample_visible_normal(alpha, out, {point.x, 1 - point.y});
+    const float grazing = schlick_weight(dot(out, facet));
+    return Vec2(1 - grazing, grazing) * unshadowed_share(alpha, out.z, mirrored(out, facet).z);
+  }
+};
+
+struct Fibers {
+  static constexpr int kSamples = 610, kGenerator = 377;
+
+  TL_INLINE Vec2 operator()(Vec3 out, float roughness, Vec2 point) const {
+    const Vec3 in = on_sphere(point.y, point.x + 0.5f), half = unit(in + out);
+    return Vec2(2 * kPi * charlie_lobe({out.z, in.z, half.z, sheen_alpha_of(roughness)}));
+  }
+};
+
+struct Solid {
+  static constexpr int kSamples = 233, kGenerator = 144;
+  float ior;
+
+  TL_INLINE Vec2 operator()(Vec3 out, float roughness, Vec2 point) const {
+    const float alpha = alpha_of(roughness);
+    const Vec3 facet = sample_visible_normal(alpha, out, {point.x, 1 - point.y});
+    const auto through = [&](float ratio) {
+      return unshadowed_share(alpha, out.z, -refracted(out, facet, ratio).z);
+    };
+    return {through(1 / ior), lerp(through(ior), unshadowed_share(alpha, out.z, mirrored(out, facet).z),
+                                   fresnel_reflectance(dot(out, facet), ior))};
+  }
+};
+
+// On a Fibonacci lattice. Half a turn will do, by symmetry. The other number is warped towards 0, which is
+// the tail of the facets or the horizon.
+template <class Integrand>
+struct Integrate {
+  Grid<Vec2> grid;
+  Integrand integrand;
+
+  TL_INLINE void operator()(int x, int y, int /*layer*/) const {
+    constexpr int kSamples = Integrand::kSamples;
     constexpr float kLast = AlbedoTable::kSide - 1;
-    const float cosine = max_of(square(float(x) / kLast), 1e-4f), alpha = alpha_of(float(y) / kLast);
-    const Vec3 out(sqrtf(1 - square(cosine)), 0, cosine);
+    const float cosine = max_of(square(float(x) / kLast), 1e-4f);
     Vec2 sum(0);
+    TL_NO_UNROLL
     for (int i = 0; i < kSamples; ++i) {
-      // Half a turn will do, by symmetry. The other number is warped towards the tail, where light is lost.
-      const float turn = (float(i * kGenerator % kSamples) + 0.5f) / (2 * kSamples);
-      const float from_tail = (float(i) + 0.5f) / kSamples;
-      const Vec3 half = sample_visible_normal(alpha, out, {turn, 1 - square(from_tail)});
-      const float cos_in = mirrored(out, half).z;
-      if (cos_in <= 0) continue;
-      const float weight =
-          ggx_visibility(alpha, cosine, cos_in) * cos_in / reflection_density_factor(alpha, cosine);
-      const float grazing = schlick_weight(dot(out, half));
-      sum += Vec2(1 - grazing, grazing) * (weight * 2 * from_tail);
+      const float turn = (float(i * Integrand::kGenerator % kSamples) + 0.5f) / (2 * kSamples);
+      const float root = (float(i) + 0.5f) / kSamples;
+      sum += integrand(on_sphere(cosine, 0), float(y) / kLast, {turn, square(root)}) * (2 * root);
     }
     grid.entry(x, y) = sum / float(kSamples);
-  });
+  }
+};
+
+}  // namespace
+
+AlbedoTable tabulate_albedos(Device& device, Workspace& arrays, std::vector<Material>& materials) {
+  constexpr int kSide = AlbedoTable::kSide;
+  // Indices within a per cent share a table, which bounds the number of tables.
+  constexpr float kTablesPerLog = 100;
+  std::map<long, u32> glass_tables;
+  for (Material& material : materials)
+    if (material.is_glass() && material.has_volume())
+      material.glass_table = glass_tables
+                                 .try_emplace(std::lround(std::log(material.ior) * kTablesPerLog),
+                                              AlbedoTable::kFirstGlass + glass_tables.size())
+                                 .first->second;
+
+  auto* entries =
+      arrays.array<Aligned<Vec2>>((AlbedoTable::kFirstGlass + glass_tables.size()) * kSide * kSide);
+  const auto fill = [&]<class Integrand>(size_t table, Integrand integrand) {
+    device.for_each_pixel(kSide, kSide, 1,
+                          Integrate<Integrand>{{entries + table * kSide * kSide, kSide}, integrand});
+  };
+  fill(AlbedoTable::kReflection, Reflection());
+  if (std::ranges::any_of(materials, &Material::has_sheen)) fill(AlbedoTable::kSheen, Fibers());
+  for (const auto& [step, table] : glass_tables) fill(table, Solid{std::exp(float(step) / kTablesPerLog)});
+  return {{entries, kSide}};
 }
 
 }  // namespace twinlight

@@ -1,5 +1,7 @@
 #include "shading/device_scene.h"
 
+#include <algorithm>
+
 #include "scene/inspect.h"
 
 namespace twinlight {
@@ -50,6 +52,7 @@ PrimitiveLayout layout_of(const Primitive& p, const Material& material) {
           p.first_color != kNone,
           {p.first_uv[0] != kNone, p.first_uv[1] != kNone},
           p.first_uv[0] != kNone && reads_plain_uvs(material),
+          material.is_layered(),
           offset(p.first_normal),
           offset(p.first_tangent),
           offset(p.first_color),
@@ -96,11 +99,12 @@ DeviceScene::DeviceScene(Device& device, std::shared_ptr<const Scene> scene)
   upload_meshes(device);
   place_objects();
   upload_lights();
+  view_.albedo_table = tabulate_albedos(device, arrays_, materials_);
   view_.materials = arrays_.copy_of(materials_);
   view_.textures = textures_.view();
-  view_.albedo_table.grid = {arrays_.array<Aligned<Vec2>>(size_t(AlbedoTable::kSide) * AlbedoTable::kSide),
-                             AlbedoTable::kSide};
-  fill_albedo_table(device, view_.albedo_table.grid);
+  view_.has_layers = std::ranges::any_of(materials_, &Material::is_layered);
+  view_.has_glass = std::ranges::any_of(materials_, &Material::is_glass);
+  view_.has_blending = std::ranges::count(materials_, AlphaMode::blend, &Material::alpha_mode) > 0;
 }
 
 void DeviceScene::upload_meshes(Device& device) {

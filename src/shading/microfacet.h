@@ -34,20 +34,49 @@ TL_INLINE F ggx_visibility(F alpha, F cos_out, F cos_in) {
   return 0.5f / (cos_in * smith_term(alpha, cos_out) + cos_out * smith_term(alpha, cos_in));
 }
 
+/// The point of the unit sphere at this height, and at this share of a turn around the z axis.
+TL_INLINE Vec3 on_sphere(float z, float turn) {
+  const float radius = sqrtf(saturate(1 - z * z)), angle = 2 * kPi * turn;
+  return {radius * cosf(angle), radius * sinf(angle), z};
+}
+
 /// A visible normal, in the frame of the surface. Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with
 /// Spherical Caps".
 TL_INLINE Vec3 sample_visible_normal(float alpha, Vec3 out, Vec2 random) {
   const Vec3 stretched = unit({out.x * alpha, out.y * alpha, out.z});
-  const float z = (1 - random.y) * (1 + stretched.z) - stretched.z;
-  const float radius = sqrtf(saturate(1 - z * z)), angle = 2 * kPi * random.x;
-  const Vec3 half = Vec3(radius * cosf(angle), radius * sinf(angle), z) + stretched;
+  const Vec3 half = on_sphere((1 - random.y) * (1 + stretched.z) - stretched.z, random.x) + stretched;
   return unit({half.x * alpha, half.y * alpha, half.z});
+}
+
+/// The same in the world.
+TL_INLINE Vec3 sample_facet(float alpha, Vec3 normal, Vec3 out, Vec2 random) {
+  const Basis frame = Basis::around(normal);
+  const Vec3 local = frame.to_local(out);
+  return frame.to_world(sample_visible_normal(alpha, {local.x, local.y, max_of(local.z, 1e-4f)}, random));
 }
 
 /// The density of directions reflected about such normals, divided by ggx_density.
 TL_INLINE float reflection_density_factor(float alpha, float cos_out) {
   return 0.5f / (cos_out + smith_term(alpha, cos_out));
 }
+
+TL_INLINE float reflection_density(float alpha, Vec3 normal, float cos_out, Vec3 facet) {
+  return dot(facet, normal) > 0
+             ? ggx_density(alpha, normal, facet) * reflection_density_factor(alpha, cos_out)
+             : 0;
+}
+
+/// The share of the facets that the viewer sees which the light reaches too.
+TL_INLINE float unshadowed_share(float alpha, float cos_out, float cos_in) {
+  return cos_in > 0
+             ? ggx_visibility(alpha, cos_out, cos_in) * cos_in / reflection_density_factor(alpha, cos_out)
+             : 0;
+}
+
+/// That of the light which a thin wall lets through. With an index of 1, its facets bend nothing.
+TL_INLINE float thin_roughness(float roughness, float ior) { return roughness * saturate(2 * ior - 2); }
+
+TL_INLINE float head_on_reflectance(float ior) { return square((ior - 1) / (ior + 1)); }
 
 /// How far Fresnel reflectance has risen from its head-on to its grazing value. Schlick 1994.
 template <Real F = float>
@@ -59,6 +88,27 @@ TL_INLINE F schlick_weight(F cosine) {
 template <Real F = float>
 TL_INLINE Vec3Of<F> mirrored(Vec3Of<F> direction, Vec3Of<F> normal) {
   return normal * (2 * dot(normal, direction)) - direction;
+}
+
+// In these, `ratio` is of the index on the viewer's side to that on the other.
+
+/// Snell's law. It is zero where all light is reflected.
+TL_INLINE float refracted_cosine(float cos_out, float ratio) {
+  return sqrtf(max_of(1 - square(ratio) * (1 - square(cos_out)), 0.0f));
+}
+
+TL_INLINE Vec3 refracted(Vec3 out, Vec3 normal, float ratio) {
+  const float cos_out = dot(out, normal);
+  return normal * (ratio * cos_out - refracted_cosine(cos_out, ratio)) - out * ratio;
+}
+
+/// Fresnel's equations for unpolarized light.
+TL_INLINE float fresnel_reflectance(float cos_out, float ratio) {
+  const float cos_in = refracted_cosine(cos_out, ratio);
+  if (cos_in == 0) return 1;
+  const float across = (ratio * cos_out - cos_in) / (ratio * cos_out + cos_in);
+  const float along = (cos_out - ratio * cos_in) / (cos_out + ratio * cos_in);
+  return (square(across) + square(along)) / 2;
 }
 
 }  // namespace twinlight

@@ -38,6 +38,7 @@ struct alignas(16) PrimitiveLayout {
   bool has_normals, has_tangents, has_colors;
   bool has_uvs[2];
   bool has_plain_uvs;  // its material has textures, and reads them all at the first set as it is
+  bool is_layered;     // its material is
   u32 normal_offset, tangent_offset, color_offset;
   u32 uv_offsets[2];
 };
@@ -58,7 +59,8 @@ struct SceneView {
   EnvironmentMap environment;  // black if there is none
   const PunctualLight* lights;
   u32 light_count;
-  Vec3 origin;  // what the file calls the device's zero
+  bool has_layers, has_glass, has_blending;  // in any material
+  Vec3 origin;                               // what the file calls the device's zero
 
   TL_INLINE u32 object_of(u32 id) const {
     const u32* guide = object_guide + (id >> guide_shift);

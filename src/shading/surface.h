@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shading/element.h"
+#include "shading/microfacet.h"
 
 namespace twinlight {
 
@@ -13,11 +14,18 @@ struct SurfaceOf {
   Vec3Of<F> smooth_normal;  // before the normal map
   Vec3Of<F> normal;
   MaskOf<F> is_front;
-  bool is_unlit;
+  bool is_unlit, is_layered;
 
   Vec3Of<F> base_color, emission;
-  F metallic, roughness, transmission;
+  Vec3Of<F> reflectance;  // of the dielectric, head-on
+  F specular, metallic, roughness;
   F occlusion;  // baked into a texture: only for modes that cannot find it themselves
+
+  // Zero unless it is layered.
+  F transmission = 0;
+  F thickness = 0;  // in the world: only for rays that are not followed through a solid
+  F clearcoat = 0, clearcoat_roughness = 0, sheen_roughness = 0;
+  Vec3Of<F> clearcoat_normal = Vec3(0), sheen_color = Vec3(0);
 };
 using Surface = SurfaceOf<float>;
 
@@ -59,12 +67,16 @@ class SurfacePoint {
     const auto below_tangent_plane = [&](int i) {
       const Vector normal =
           unit(object_.normal_to_world(element_.at_corner(scene_.normals, primitive_.normal_offset, i)));
-      return max_of(dot(triangle.v[i] - position, normal) * dot(normal, side_normal), 0.0f);
+      // A normal that leans further was averaged over a sharp edge, where no smooth surface is meant.
+      const F cosine = dot(normal, side_normal);
+      return select(abs_of(cosine) > 0.8f, max_of(dot(triangle.v[i] - position, normal) * cosine, 0.0f),
+                    0.0f);
     };
     return interpolate(below_tangent_plane(0), below_tangent_plane(1), below_tangent_plane(2), footprint_.at);
   }
 
-  /// `to_viewer` is of unit length.
+  /// `to_viewer` is of unit length. Without `kLayers`, the material must not be layered.
+  template <bool kLayers>
   TL_INLINE SurfaceOf<F> surface(const TriangleOf<F>& triangle, Vector to_viewer) const {
     SurfaceOf<F> surface;
     surface.material = &material_;
@@ -84,8 +96,11 @@ class SurfacePoint {
     surface.roughness = saturate(m.roughness * packed.y);
     surface.metallic = saturate(m.metallic * packed.z);
     surface.occlusion = lerp(F(1.0f), texel(material_.occlusion_texture).x, m.occlusion_strength);
-    surface.transmission = m.transmission * texel(material_.transmission_texture).x;
     surface.base_color = tint * base;
+    surface.specular = m.specular, surface.reflectance = head_on_reflectance(m.ior) * m.specular_color;
+    surface.is_layered = kLayers && primitive_.is_layered;
+    if (surface.is_layered) add_layers(triangle, normals.smooth, surface);
+    surface.reflectance = min_of(surface.reflectance, Vector(1.0f));
     return surface;
   }
 
@@ -97,6 +112,21 @@ class SurfacePoint {
                            primitive_.has_plain_uvs
                                ? plain_uvs_
                                : in_texture(scene_, element_, load_constant(&slot), footprint_));
+  }
+
+  TL_INLINE void add_layers(const TriangleOf<F>& triangle, Vector smooth, SurfaceOf<F>& surface) const {
+    const Material& m = material_;
+    surface.specular *= texel(m.specular_texture).x;
+    surface.reflectance *= texel(m.specular_color_texture);
+    surface.transmission = m.transmission * texel(m.transmission_texture).x;
+    surface.thickness = m.thickness * object_.stretch * texel(m.thickness_texture).y;
+    surface.sheen_color = m.sheen_color * texel(m.sheen_color_texture);
+    surface.sheen_roughness = saturate(m.sheen_roughness * texel(m.sheen_roughness_texture).x);
+    surface.clearcoat = m.clearcoat * texel(m.clearcoat_texture).x;
+    surface.clearcoat_roughness = saturate(m.clearcoat_roughness * texel(m.clearcoat_roughness_texture).y);
+    surface.clearcoat_normal = mapped_normal(triangle, smooth, m.clearcoat_normal_texture,
+                                             m.clearcoat_normal_scale, texel(m.clearcoat_normal_texture)) *
+                               select(surface.is_front, 1.0f, -1.0f);
   }
 
   struct Normals {
@@ -117,9 +147,8 @@ class SurfacePoint {
 
   TL_INLINE void orient(const TriangleOf<F>& triangle, Vector to_viewer, const Normals& normals, Vector bump,
                         SurfaceOf<F>& surface) const {
-    const bool is_mapped = material_.normal_texture.texture != kNone;
     const Vector mapped =
-        is_mapped ? mapped_normal(triangle, normals.smooth, bump * 2.0f - 1.0f) : normals.smooth;
+        mapped_normal(triangle, normals.smooth, material_.normal_texture, material_.normal_scale, bump);
     const F side = sign_of(dot(normals.front, to_viewer));
     surface.is_front = side > 0;
     surface.geometric_normal = normals.front * side, surface.smooth_normal = normals.smooth * side,
@@ -127,7 +156,10 @@ class SurfacePoint {
   }
 
   /// glTF 2.0, section 3.9.3: green points up the picture, which is towards smaller v.
-  TL_INLINE Vector mapped_normal(const TriangleOf<F>& triangle, Vector smooth, Vector bump) const {
+  TL_INLINE Vector mapped_normal(const TriangleOf<F>& triangle, Vector smooth, const TextureSlot& slot,
+                                 const float& scale, Vector color) const {
+    if (slot.texture == kNone) return smooth;
+    const Vector bump = color * 2.0f - 1.0f;
     Vector tangent;
     F handedness = object_.is_mirrored ? -1.0f : 1.0f;
     if (primitive_.has_tangents) {
@@ -136,8 +168,7 @@ class SurfacePoint {
       tangent = load_constant(&object_.to_world).vector(Vector(given));
       handedness *= sign_of(given.w);
     } else {
-      const FootprintOf<F> edges =
-          in_texture(scene_, element_, material_.normal_texture, {Vec2(0, 0), Vec2(1, 0), Vec2(0, 1)});
+      const FootprintOf<F> edges = in_texture(scene_, element_, slot, {Vec2(0, 0), Vec2(1, 0), Vec2(0, 1)});
       const F turn = sign_of(cross(edges.per_x, edges.per_y));
       tangent = ((triangle.v[1] - triangle.v[0]) * edges.per_y.y -
                  (triangle.v[2] - triangle.v[0]) * edges.per_x.y) *
@@ -146,7 +177,7 @@ class SurfacePoint {
     }
     tangent = unit(tangent - smooth * dot(smooth, tangent));
     const Vector aside = tangent * bump.x + cross(smooth, tangent) * (bump.y * handedness);
-    return or_else(unit(aside * material_.normal_scale + smooth * bump.z), smooth);
+    return or_else(unit(aside * scale + smooth * bump.z), smooth);
   }
 
   static TL_INLINE F sign_of(F x) { return select(x < 0, -1.0f, 1.0f); }

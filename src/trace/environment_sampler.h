@@ -17,7 +17,7 @@ struct EnvironmentSampler {
     const Vec3 direction = direction_at({(float(column.index) + column.rest) / float(width),
                                          (float(row.index) + row.rest) / float(rows.count)});
     const float density = per_solid_angle(row.chance * column.chance, direction);
-    return {direction, kInfinity, map.radiance(direction) / density, density};
+    return {direction, kInfinity, map.radiance(direction) / density, density, true};
   }
 
   TL_INLINE float density(Vec3 direction) const {

@@ -18,6 +18,7 @@ struct LightSample {
   float distance = 0;          // that must be free
   Vec3 light = {0, 0, 0};  // radiance over density: an estimate of the irradiance on a surface that faces it
   float density = kInfinity;  // per solid angle; infinite for a light that no ray can meet by chance
+  bool is_environment = false;
 };
 
 /// The weight of a sample that one way of sampling found, and another might have. The power heuristic of

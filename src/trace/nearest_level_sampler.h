@@ -20,4 +20,13 @@ struct NearestLevelSampler {
   }
 };
 
+/// The same behind a call, since a layered material reads too many textures to repeat the code for each.
+struct CalledNearestLevelSampler {
+  TextureView textures;
+
+  TL_NOINLINE Vec3 sample(u32 texture, Footprint footprint) const {
+    return NearestLevelSampler{textures}.sample(texture, footprint);
+  }
+};
+
 }  // namespace twinlight

@@ -1,26 +1,27 @@
 // The stages of a wave that trace rays.
 #include "bvh/ray_job.h"
-#include "trace/wave.h"
+#include "trace/see_through.h"
 #include "trace/wave_launch.h"
 
 namespace twinlight {
 namespace {
 
-// A blended surface stops a ray with the chance of its opacity.
-struct StochasticAlpha {
-  PathContext context;
-  PathRange range;
-  const Ray* rays;
-  u32 stream;  // tells apart the rays of one path
+enum Stream : u8 { kPathStream, kShadowStream, kOcclusionStream, kStreams };
 
-  TL_NOINLINE bool operator()(u32 ray_index, Hit hit) const {
-    const float opacity = opacity_at(context.scene, Element(context.scene, hit.id), {hit.u, hit.v});
-    if (opacity == 0 || opacity == 1) return opacity == 1;
-    return range.sampler(context, rays[ray_index].tag).fraction(hash(hit.id, stream)) < opacity;
+StochasticAlpha alpha_test(const PathContext& context, const Wave& wave, const Ray* rays, Stream stream) {
+  return {context, wave.range, rays, kStreams * wave.step + stream};
+}
+
+// A camera ray of no length has its hit already.
+struct StoreNewHit {
+  Hit* hits;
+
+  TL_INLINE void operator()(u32 index, Hit hit) const {
+    if (hit.t > 0) hits[index] = hit;
   }
 };
 
-// A path has one shadow ray at a time, so the sum needs no atomics and has a fixed order.
+// A path has one ray in a queue, so the sum needs no atomics and has a fixed order.
 struct AddLightIfFree {
   RayQueue<ShadowState> shadows;
   PathResult* results;
@@ -30,33 +31,66 @@ struct AddLightIfFree {
   }
 };
 
-struct MeetStrokes {
-  PathContext context;
+// Gives camera rays what the rasterizer has drawn: in hybrid everything, and otherwise points and lines.
+struct MeetDrawn {
+  StochasticAlpha is_solid;
   Wave wave;
 
   TL_INLINE void operator()(u32 path) const {
-    const int view_index = wave.range.pixel(context.film, path / wave.range.sample_count).view;
-    const View& view = context.views[view_index];
-    const float depth_per_t = dot(wave.current.rays[path].direction, view.axes.z);
-    const Hit hit = context.strokes.nearer(wave.hits[path], context.scene, view, view_index,
-                                           wave.range.start(context, path), depth_per_t);
-    if (hit.id != wave.hits[path].id && StochasticAlpha{context, wave.range, wave.current.rays, 0}(path, hit))
-      wave.hits[path] = hit;
+    const PathContext& context = is_solid.context;
+    const FilmPixel pixel = wave.range.pixel(context.film, path / wave.range.sample_count);
+    const View& view = context.views[pixel.view];
+    const Vec2 start = wave.range.start(context, path);
+    Ray& ray = wave.current.rays[path];
+    const float depth_per_t = dot(ray.direction, view.axes.z);
+    if (!context.is_hybrid()) {
+      const Hit hit =
+          context.strokes.nearer(wave.hits[path], context.scene, view, pixel.view, start, depth_per_t);
+      if (hit.id != wave.hits[path].id && is_solid(path, hit)) wave.hits[path] = hit;
+      return;
+    }
+    const u32 id =
+        context.first_hits.id(context.film.pixel(pixel.x, pixel.y, pixel.view), wave.range.sample(path));
+    const Hit hit = wave.hits[path] =
+        id == kNone ? Hit{kInfinity, 0, 0, kNone} : hit_on(context.scene, id, view, start, depth_per_t);
+    if (!context.scene.has_blending) return;
+    const bool is_blended =
+        id != kNone &&
+        context.scene.materials[Element(context.scene, id).primitive(context.scene).material].alpha_mode ==
+            AlphaMode::blend;
+    if (!is_blended || is_solid(path, hit)) ray.t_max = 0;
   }
 };
 
-template <Query kQuery, class State, class Finish>
-void trace_queue(Device& device, const PathContext& context, const Wave& wave, const RayQueue<State>& queue,
-                 Finish finish) {
+template <Query kQuery>
+void trace_paths(Device& device, const PathContext& context, const Wave& wave) {
   const auto run = [&]<class AlphaTest>(AlphaTest is_solid) {
-    const RayJob<kQuery, Finish, AlphaTest> job = {context.tree, queue.rays, finish, is_solid};
+    const RayJob<kQuery, StoreNewHit, AlphaTest> job = {
+        context.tree, wave.current.rays, {wave.hits}, is_solid};
     if constexpr (kQuery == Query::visible)
       run_coherent_rays(device, job, wave.range.path_count());
     else
-      run_incoherent_rays(device, job, queue.count);
+      run_incoherent_rays(device, job, wave.current.count);
   };
   if (context.has_alpha_tests)
-    run(StochasticAlpha{context, wave.range, queue.rays, 2 * wave.bounce + (kQuery == Query::any)});
+    run(alpha_test(context, wave, wave.current.rays, kPathStream));
+  else
+    run(AllSolid());
+}
+
+void trace_shadows(Device& device, const PathContext& context, const Wave& wave,
+                   const RayQueue<ShadowState>& queue, Stream stream) {
+  const auto run = [&]<class AlphaTest>(AlphaTest is_solid) {
+    run_incoherent_rays(device,
+                        RayJob<Query::any, AddLightIfFree, AlphaTest>{
+                            context.tree, queue.rays, {queue, wave.results}, is_solid},
+                        queue.count);
+  };
+  const StochasticAlpha alpha = alpha_test(context, wave, queue.rays, stream);
+  if (context.scene.has_glass)
+    run(TintedShadows{alpha, queue.states});
+  else if (context.has_alpha_tests)
+    run(alpha);
   else
     run(AllSolid());
 }
@@ -64,16 +98,21 @@ void trace_queue(Device& device, const PathContext& context, const Wave& wave, c
 }  // namespace
 
 void extend_paths(Device& device, const PathContext& context, const Wave& wave) {
-  if (wave.bounce == 0 && !context.two_sided)
-    trace_queue<Query::visible>(device, context, wave, wave.current, StoreHit{wave.hits});
-  else
-    trace_queue<Query::closest>(device, context, wave, wave.current, StoreHit{wave.hits});
-  if (wave.bounce == 0 && context.strokes.canvas.keys)
-    run_stage(device, wave.range.path_count(), MeetStrokes{context, wave});
+  if (wave.step > 0) return trace_paths<Query::closest>(device, context, wave);
+  const auto meet_drawn = [&] {
+    run_stage(device, wave.range.path_count(),
+              MeetDrawn{alpha_test(context, wave, wave.current.rays, kPathStream), wave});
+  };
+  if (context.is_hybrid()) meet_drawn();
+  // In hybrid, the rays that are left have passed a blended surface.
+  if (!context.is_hybrid() || context.scene.has_blending)
+    (context.two_sided ? trace_paths<Query::closest> : trace_paths<Query::visible>)(device, context, wave);
+  if (context.strokes.canvas.keys) meet_drawn();
 }
 
 void connect_lights(Device& device, const PathContext& context, const Wave& wave) {
-  trace_queue<Query::any>(device, context, wave, wave.shadows, AddLightIfFree{wave.shadows, wave.results});
+  trace_shadows(device, context, wave, wave.shadows, kShadowStream);
+  if (context.is_hybrid()) trace_shadows(device, context, wave, wave.occlusions, kOcclusionStream);
 }
 
 }  // namespace twinlight

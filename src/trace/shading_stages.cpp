@@ -19,7 +19,9 @@ struct StartPath {
     wave.current.rays[path] = {ray.origin, kInfinity, unit(ray.direction), path};
     wave.current.states[path] = {Vec3(1), kInfinity, at_eye * context.footprint_scale,
                                  spread * context.footprint_scale, sampler};
-    if (path == 0) *wave.current.count = wave.range.path_count(), *wave.next.count = *wave.shadows.count = 0;
+    if (path > 0) return;
+    *wave.current.count = wave.range.path_count(), *wave.next.count = *wave.shadows.count = 0;
+    if (wave.occlusions.count) *wave.occlusions.count = 0;
   }
 };
 
@@ -29,14 +31,16 @@ TL_INLINE void enqueue(const Offspring<State>& offspring, const RayQueue<State>&
   if (offspring.exists) queue.rays[place] = offspring.ray, queue.states[place] = offspring.state;
 }
 
+template <bool kLayers, bool kHybrid>
 struct ShadePath {
   PathContext context;
   Wave wave;
 
   TL_INLINE void operator()(u32 index) const {
     Scattered out;
-    if (index < *wave.current.count) PathVertex(context, wave, index).scatter(out);
+    if (index < *wave.current.count) PathVertex<kLayers, kHybrid>(context, wave, index).scatter(out);
     enqueue(out.shadow, wave.shadows);
+    if (kHybrid) enqueue(out.occlusion, wave.occlusions);
     enqueue(out.next, wave.next);
   }
 };
@@ -45,8 +49,10 @@ struct RetireRays {
   Wave wave;
 
   TL_INLINE void operator()(u32 /*only*/) const {
-    *wave.ray_count += *wave.current.count + *wave.shadows.count;
-    *wave.current.count = *wave.shadows.count = 0;
+    const bool were_drawn = wave.step == 0 && wave.occlusions.count;
+    if (were_drawn) *wave.current.count = 0;
+    for (u32* count : {wave.current.count, wave.shadows.count, wave.occlusions.count})
+      if (count) *wave.ray_count += *count, *count = 0;
   }
 };
 
@@ -57,7 +63,15 @@ void start_paths(Device& device, const PathContext& context, const Wave& wave) {
 }
 
 void shade_paths(Device& device, const PathContext& context, const Wave& wave) {
-  run_queueing_stage(device, wave.current.count, wave.range.path_count(), ShadePath{context, wave});
+  const auto run = [&](const auto& step) {
+    run_queueing_stage(device, wave.current.count, wave.range.path_count(), step);
+  };
+  if (context.is_hybrid())
+    context.scene.has_layers ? run(ShadePath<true, true>{context, wave})
+                             : run(ShadePath<false, true>{context, wave});
+  else
+    context.scene.has_layers ? run(ShadePath<true, false>{context, wave})
+                             : run(ShadePath<false, false>{context, wave});
 }
 
 void retire_rays(Device& device, const Wave& wave) { run_stage(device, 1, RetireRays{wave}); }

@@ -9,11 +9,20 @@
 
 namespace twinlight {
 
+/// Where the ray through a point of a picture meets an element that was drawn there. The hit's t counts
+/// lengths of `depth_per_t`.
+TL_INLINE Hit hit_on(const SceneView& scene, u32 id, const View& view, Vec2 pixel, float depth_per_t) {
+  const Element element(scene, id);
+  const PixelHit<float> met =
+      meet(element.in_world(scene), element.primitive(scene).topology, view, view.ray_through(pixel));
+  return {met.depth / depth_per_t, met.footprint.at.x, met.footprint.at.y, id};
+}
+
 struct StrokeOverlay {
   Canvas canvas = {};  // of the first view, with no keys if there are no strokes; the other views follow
   int fineness = 1;    // samples along a pixel's side; odd, so that one lies at the centre
 
-  /// `hit` is that of a ray through a point of a view's picture. Its t counts lengths of `depth_per_t`.
+  /// `hit` is that of a ray through a point of a view's picture, with its t as in hit_on.
   TL_INLINE Hit nearer(Hit hit, const SceneView& scene, const View& view, int view_index, Vec2 pixel,
                        float depth_per_t) const {
     const auto sample = [&](float at, int size) {
@@ -25,10 +34,7 @@ struct StrokeOverlay {
     if (id == kNone ||
         (hit.id != kNone && hit.t * depth_per_t < canvas.viewpoints[view_index].depth_at(nearness_in(key))))
       return hit;
-    const Element element(scene, id);
-    const PixelHit<float> met =
-        meet(element.in_world(scene), element.primitive(scene).topology, view, view.ray_through(pixel));
-    return {met.depth / depth_per_t, met.footprint.at.x, 0, id};
+    return hit_on(scene, id, view, pixel, depth_per_t);
   }
 };
 

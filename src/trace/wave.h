@@ -12,6 +12,22 @@
 
 namespace twinlight {
 
+/// What the rasterizer sees at some samples of every pixel, which hybrid takes in place of camera rays.
+struct FirstHits {
+  const u32* ids = nullptr;  // a whole film for each sample
+  size_t pixel_count = 0;
+  u32 first_sample = 0;
+  const Vec2* offsets = nullptr;  // of the samples from the pixel's centre; they repeat
+  u32 offset_count = 0;
+
+  TL_INLINE u32 id(size_t pixel, u32 sample) const {
+    return ids[(sample - first_sample) * pixel_count + pixel];
+  }
+};
+
+/// Passing this many panes uses up none of a path's bounces.
+inline constexpr u16 kFreePanes = 8;
+
 /// What is the same for all paths of a frame.
 struct PathContext {
   SceneView scene;
@@ -24,9 +40,13 @@ struct PathContext {
   u32 seed_key;
   float footprint_scale;  // more samples filter more, and leave less to the mip levels
   bool jitters, two_sided, has_alpha_tests;
+  FirstHits first_hits;
 
+  TL_INLINE bool is_hybrid() const { return first_hits.offsets; }
   /// Whether the hits of these rays send nothing on. Albedo alone needs only camera rays.
-  TL_INLINE bool ends_paths_at(u32 bounce) const { return bounce > bounces || !film.wants_color(); }
+  TL_INLINE bool ends_paths_at(u32 step) const {
+    return step > u64(bounces) + (scene.has_glass ? kFreePanes : 0) || !film.wants_color();
+  }
 };
 
 /// The draw that places a camera ray in its pixel. Those of the vertices follow.
@@ -44,6 +64,7 @@ struct PathRange {
   u32 first_sample, sample_count;
 
   TL_INLINE u32 path_count() const { return pixel_count * sample_count; }
+  TL_INLINE u32 sample(u32 path) const { return first_sample + path % sample_count; }
 
   /// Pixels are numbered down the columns of bands that are four rows high, so that any run of them is
   /// compact.
@@ -60,14 +81,25 @@ struct PathRange {
   /// The view is no part of the key, so a view is the same alone as among others.
   TL_INLINE Sampler sampler(const PathContext& context, u32 path) const {
     const FilmPixel at = pixel(context.film, path / sample_count);
-    return {hash(at.y * kMaxImageSide + at.x, context.seed_key), first_sample + path % sample_count};
+    return {hash(at.y * kMaxImageSide + at.x, context.seed_key), sample(path)};
   }
 
   /// Where in its view's picture a path starts.
   TL_INLINE Vec2 start(const PathContext& context, u32 path) const {
     const FilmPixel at = pixel(context.film, path / sample_count);
+    const FirstHits& drawn = context.first_hits;
+    if (context.is_hybrid()) return Vec2(at.x, at.y) + drawn.offsets[sample(path) % drawn.offset_count];
     return Vec2(at.x, at.y) + (context.jitters ? sampler(context, path).square(kPixelDraw) - 0.5f : Vec2(0));
   }
+};
+
+struct PackedNormal {
+  short x = 0, y = 0, z = 0;
+
+  static TL_INLINE PackedNormal of(Vec3 v) {
+    return {short(v.x * 32766), short(v.y * 32766), short(v.z * 32766)};
+  }
+  TL_INLINE Vec3 unpacked() const { return Vec3(x, y, z) * (1.0f / 32766); }
 };
 
 /// What a path carries beside its ray, whose direction is of unit length and whose tag is the path's number.
@@ -76,11 +108,16 @@ struct alignas(16) PathState {
   float density;                  // per solid angle, of the ray's direction
   float cone_width, cone_spread;  // at the ray's origin, and per unit of distance
   Sampler sampler;
-  Vec3 receiver_normal;  // with which the ray's origin sampled the lights
+  // The last surface that sampled the lights. It lies behind the ray's origin if a pane is in between.
+  PackedNormal receiver_normal = {};
+  u16 panes = 0;
+  float beyond_receiver = 0;
+  u32 volume = kNone;  // the material of the solid that the ray is in
 };
 
-struct ShadowState {
-  Vec3 light;  // that the path gains unless the ray is blocked
+struct alignas(16) ShadowState {
+  Vec3 light;               // that the path gains unless the ray is blocked
+  u32 first_glass = kNone;  // the id of a triangle whose tint is in `light`
 };
 
 /// Rays without gaps. Their order may depend on timing, but no result does.
@@ -100,11 +137,11 @@ struct alignas(16) PathResult {
 
 struct Wave {
   PathRange range;
-  u32 bounce;  // 0 for camera rays
+  u32 step;  // 0 for camera rays
   RayQueue<PathState> current, next;
-  RayQueue<ShadowState> shadows;
-  Hit* hits;            // of the current rays
-  PathResult* results;  // of each path
+  RayQueue<ShadowState> shadows, occlusions;  // only hybrid has the second
+  Hit* hits;                                  // of the current rays
+  PathResult* results;                        // of each path
   Guides guides;
   u64* ray_count;
 };
@@ -115,11 +152,11 @@ struct Wave {
 void start_paths(Device& device, const PathContext& context, const Wave& wave);
 /// Finds the hits of the current rays.
 void extend_paths(Device& device, const PathContext& context, const Wave& wave);
-/// Adds the light that those met, and fills the next queue and that of shadow rays.
+/// Adds the light that those met, and fills the next queue and those of shadow rays.
 void shade_paths(Device& device, const PathContext& context, const Wave& wave);
 /// Adds the light of the shadow rays that are not blocked.
 void connect_lights(Device& device, const PathContext& context, const Wave& wave);
-/// Counts the rays of the current and the shadow queue, and empties both.
+/// Counts the rays of the current and the shadow queues, and empties them.
 void retire_rays(Device& device, const Wave& wave);
 
 }  // namespace twinlight

@@ -29,6 +29,7 @@ Wave WaveRunner::allocate_wave() {
   };
   Wave wave = {};
   queue(wave.current), queue(wave.next), queue(wave.shadows);
+  if (context_.is_hybrid()) queue(wave.occlusions);
   wave.hits = arrays_.array<Hit>(capacity_);
   wave.results = arrays_.array<PathResult>(capacity_);
   wave.guides.albedos = context_.film.albedo ? arrays_.array<Vec3>(capacity_) : nullptr;
@@ -66,17 +67,17 @@ bool WaveRunner::run(const FilmMeans& means, u32 first_sample, u32 sample_count,
 void WaveRunner::run_wave(Wave wave, const FilmMeans& means) const {
   mark_stage(device_, "camera rays");
   start_paths(device_, context_, wave);
-  for (wave.bounce = 0;; ++wave.bounce) {
-    if (wave.bounce > 0) mark_stage(device_, "bounce rays");
+  for (wave.step = 0;; ++wave.step) {
+    if (wave.step > 0) mark_stage(device_, "bounce rays");
     extend_paths(device_, context_, wave);
     mark_stage(device_, "shading");
     shade_paths(device_, context_, wave);
-    const bool is_last = context_.ends_paths_at(wave.bounce);
+    const bool is_last = context_.ends_paths_at(wave.step);
     mark_stage(device_, "shadow rays");
     if (!is_last) connect_lights(device_, context_, wave);
     retire_rays(device_, wave);
     std::swap(wave.current, wave.next);
-    if (is_last || is_known_empty(device_, wave.current.count, wave.bounce)) break;
+    if (is_last || is_known_empty(device_, wave.current.count, wave.step)) break;
   }
   mark_stage(device_, "film");
   gather_paths(device_, wave, means);

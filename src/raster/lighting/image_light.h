@@ -48,7 +48,7 @@ struct ImageLight {
   }
 
   template <Real F>
-  TL_INLINE Vec3Of<F> reflected(const BsdfOf<F>& bsdf, F roughness) const {
+  TL_INLINE Vec3Of<F> reflected(const BsdfOf<F>& bsdf) const {
     if (!levels.entries) return (bsdf.base_albedo + bsdf.specular_albedo) * sharp.texels[0];
     // A rough lobe leans from the mirror direction towards the normal. Lagarde and de Rousiers 2014, "Moving
     // Frostbite to Physically Based Rendering", listing 22.
@@ -56,7 +56,7 @@ struct ImageLight {
     const Vec3Of<F> peak = lerp(bsdf.specular_normal, mirrored(bsdf.out, bsdf.specular_normal),
                                 smoothness * (sqrt_of(smoothness) + bsdf.alpha));
     const Vec2Of<F> place = place_of(peak);
-    const F scaled = roughness * (kLevels - 0.0001f);
+    const F scaled = bsdf.roughness * (kLevels - 0.0001f);
     const IntOf<F> level = to_int(scaled);
     const MaskOf<F> is_sharp = level == 0;
     Vec3Of<F> sharper = blurred(max_of(level - 1, IntOf<F>(0)), place);

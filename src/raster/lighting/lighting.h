@@ -5,6 +5,7 @@
 #include "raster/lighting/image_light.h"
 #include "raster/lighting/light_grid.h"
 #include "raster/lighting/shadow_map.h"
+#include "shading/layered_bsdf.h"
 
 namespace twinlight {
 
@@ -27,7 +28,7 @@ struct Lighting {
   TL_INLINE bool has_lights() const { return grid.words > 0 || area_light_count > 0; }
 
   template <Real F>
-  TL_INLINE Vec3Of<F> from_punctual_lights(const BsdfOf<F>& bsdf, Vec3Of<F> smooth_normal,
+  TL_INLINE Vec3Of<F> from_punctual_lights(const LayeredBsdfOf<F>& bsdf, Vec3Of<F> smooth_normal,
                                            const LitPoint<F>& point) const {
     Vec3Of<F> sum(0.0f);
     grid.for_each_light(point.receiver.position, [&](u32 index) {

@@ -61,7 +61,8 @@ void resolve(Device& device, const ResolveJob& job) {
   const Lighting& lighting = job.shader.lighting;
   if (job.layers.keys)
     launch<kGroupSamples, Features::all, true>(device, job);
-  else if (lighting.area_light_count > 0 || job.film.albedo || job.shader.wireframe_width > 0)
+  else if (lighting.area_light_count > 0 || job.shader.scene.has_layers || job.film.albedo ||
+           job.shader.wireframe_width > 0)
     launch<kGroupSamples, Features::all, false>(device, job);
   else if (!lighting.has_lights())
     launch_opaque<Features::none>(device, job);

@@ -22,7 +22,7 @@ enum class Features : u8 {
   punctual_lights,
   shadows,
   all
-};  // the last has area lights, wires and albedo
+};  // the last has area lights, layered materials, wires and albedo
 
 struct FragmentShader {
   SceneView scene;
@@ -43,17 +43,17 @@ struct FragmentShader {
     const SurfacePoint<FilteredTextures::Sampler, F> point = {
         scene, sampler, element, {on.at, on.per_x * footprint_scale, on.per_y * footprint_scale}};
     const Vec3Of<F> to_viewer = -unit(ray.direction);
-    const SurfaceOf<F> surface = point.surface(triangle, to_viewer);
+    const SurfaceOf<F> surface = point.template surface<kFeatures == Features::all>(triangle, to_viewer);
 
     FragmentOf<F> fragment = {surface.base_color, surface.base_color, Vec3(0), 1.0f, surface.is_unlit};
     if (kSeeThrough && surface.material->alpha_mode == AlphaMode::blend)
       fragment.opacity = opacity_at(scene, element, on.at);
     if (!surface.is_unlit && wants_color) {
-      BsdfOf<F> bsdf(surface, to_viewer, scene.albedo_table);
+      const LayeredBsdfOf<F> bsdf(surface, to_viewer, scene.albedo_table);
       // Glass tints what lies behind it, and neither bends nor blurs it.
-      if (kSeeThrough) bsdf.base_albedo -= fragment.transmitted = bsdf.base_albedo * surface.transmission;
-      fragment.color =
-          surface.emission + lighting.image.reflected(bsdf, surface.roughness) * surface.occlusion;
+      if (kSeeThrough) fragment.transmitted = bsdf.straight_through(surface);
+      const auto from_environment = [&](const BsdfOf<F>& layer) { return lighting.image.reflected(layer); };
+      fragment.color = surface.emission + bsdf.sum_over_layers(from_environment) * surface.occlusion;
       if (kFeatures >= Features::punctual_lights && lighting.has_lights()) {
         const bool has_shadows = kFeatures >= Features::shadows && lighting.shadows.are_on();
         const Vec3Of<F> position = interpolate(triangle.v[0], triangle.v[1], triangle.v[2], on.at),
@@ -61,7 +61,9 @@ struct FragmentShader {
         const LitPoint<F> lit = {
             {position, up, has_shadows ? point.bulge(triangle, up) : F(0.0f)}, view_index, has_shadows};
         fragment.color += lighting.from_punctual_lights(bsdf, surface.smooth_normal, lit);
-        if (kFeatures == Features::all) fragment.color += lighting.from_area_lights(bsdf, lit);
+        const auto from_areas = [&](const BsdfOf<F>& layer) { return lighting.from_area_lights(layer, lit); };
+        if (kFeatures == Features::all && lighting.area_light_count > 0)
+          fragment.color += bsdf.sum_over_layers(from_areas);
       }
       fragment.color =
           min_of(max_of(fragment.color, Vec3Of<F>(0.0f)), Vec3Of<F>(1e30f));  // which also removes any NaN

@@ -1,0 +1,81 @@
+// The whole glTF material: a clearcoat over sheen over the core layer, whose base may be glass. Each layer
+// gets the light that those above it have not reflected.
+#pragma once
+
+#include "shading/bsdf.h"
+#include "shading/sheen.h"
+
+namespace twinlight {
+
+/// The share of light that is left after this distance inside a volume: Beer and Lambert's law.
+TL_INLINE Vec3 unabsorbed(const Material& material, float distance) {
+  const Vec3 depth = material.absorption * distance;
+  return {expf(-depth.x), expf(-depth.y), expf(-depth.z)};
+}
+
+template <Real F>
+struct LayeredBsdfOf {
+  BsdfOf<F> core, clearcoat = {};
+  SheenOf<F> sheen = {};
+  Vec3Of<F> transmitted = Vec3(0);  // the share of the light that enters the glass
+  bool has_clearcoat, has_sheen;
+
+  TL_INLINE LayeredBsdfOf(const SurfaceOf<F>& surface, Vec3Of<F> to_viewer, const AlbedoTable& table)
+      : core(surface, to_viewer, table),
+        has_clearcoat(surface.is_layered && any(surface.clearcoat > 0)),
+        has_sheen(surface.is_layered && any(largest(surface.sheen_color) > 0)) {
+    if (!surface.is_layered) return;
+    F left = 1;
+    if (has_clearcoat) {
+      clearcoat = {clearcoat_of(surface), to_viewer, table};
+      left -= clearcoat.specular_albedo.x;
+    }
+    if (has_sheen) {
+      sheen = SheenOf<F>::of(surface.sheen_color * left, surface.sheen_roughness, core.cos_out, table);
+      left -= largest(sheen.albedo);
+    }
+    core.dim(saturate(left));
+    core.base_albedo -= transmitted = core.base_albedo * surface.transmission;
+  }
+
+  /// What all layers reflect, times the cosine of `in`, a unit vector towards the light.
+  TL_INLINE Vec3Of<F> evaluate(Vec3Of<F> in) const {
+    const Vec3Of<F> half = unit(in + core.out);
+    Vec3Of<F> sum = core.diffuse(in) + core.specular(in, half);
+    if (has_clearcoat) sum += clearcoat.specular(in, half);
+    if (has_sheen) sum += sheen.evaluate(core.specular_normal, in, half);
+    return sum;
+  }
+
+  /// The sum of reflect(BsdfOf), for lights so wide that sheen is as good as diffuse.
+  template <class Reflect>
+  TL_INLINE Vec3Of<F> sum_over_layers(Reflect reflect) const {
+    BsdfOf<F> layer = core;
+    if (has_sheen) layer.base_albedo += sheen.albedo;
+    Vec3Of<F> sum(0.0f);
+    TL_NO_UNROLL
+    for (bool is_last = !has_clearcoat;; is_last = true, layer = clearcoat) {
+      sum += reflect(layer);
+      if (is_last) return sum;
+    }
+  }
+
+  /// What glass lets through, for those who follow no ray inside it. The material's thickness stands in.
+  TL_INLINE Vec3Of<F> straight_through(const SurfaceOf<F>& surface) const {
+    if (!surface.is_layered || largest(surface.material->absorption) == 0) return transmitted;
+    const auto through = [&](Vec2 inside) { return unabsorbed(*surface.material, inside.x); };
+    return transmitted * in_each_lane(largest(transmitted) > 0, through,
+                                      Vec2Of<F>(select(surface.is_front, surface.thickness, F(0.0f))));
+  }
+
+ private:
+  static TL_INLINE SurfaceOf<F> clearcoat_of(SurfaceOf<F> surface) {
+    surface.normal = surface.clearcoat_normal, surface.roughness = surface.clearcoat_roughness;
+    surface.specular = surface.clearcoat, surface.reflectance = Vec3(head_on_reflectance(1.5f));
+    surface.base_color = Vec3(0), surface.metallic = 0;
+    return surface;
+  }
+};
+using LayeredBsdf = LayeredBsdfOf<float>;
+
+}  // namespace twinlight

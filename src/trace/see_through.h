@@ -1,0 +1,66 @@
+// What rays ask about the triangles that may let them pass. A split triangle can be asked about twice, so
+// each answer follows from the path and the triangle alone.
+#pragma once
+
+#include "shading/glass.h"
+#include "trace/nearest_level_sampler.h"
+#include "trace/wave.h"
+
+namespace twinlight {
+
+/// A blended surface stops a ray with the chance of its opacity.
+struct StochasticAlpha {
+  PathContext context;
+  PathRange range;
+  const Ray* rays;
+  u32 stream;  // tells apart the rays of one path
+
+  TL_NOINLINE bool operator()(u32 ray_index, Hit hit) const {
+    const float opacity = opacity_at(context.scene, Element(context.scene, hit.id), {hit.u, hit.v});
+    if (opacity == 0 || opacity == 1) return opacity == 1;
+    return fraction(ray_index, hash(hit.id, stream)) < opacity;
+  }
+
+  TL_INLINE float fraction(u32 ray_index, u32 draw) const {
+    return range.sampler(context, rays[ray_index].tag).fraction(draw);
+  }
+};
+
+/// The same for shadow rays, which panes tint as well. In hybrid no path finds a caustic, so there all glass
+/// lets them straight through.
+struct TintedShadows {
+  StochasticAlpha alpha;
+  ShadowState* shadows;
+
+  TL_NOINLINE bool operator()(u32 ray_index, Hit hit) const {
+    if (!alpha(ray_index, hit)) return false;
+    ShadowState& shadow = shadows[ray_index];
+    if (hit.id == shadow.first_glass) return false;
+    Vec3 passing = passing_share(hit, alpha.rays[ray_index].direction);
+    // There is room to remember one triangle. At further ones, each colour passes whole or not at all.
+    if (shadow.first_glass == kNone)
+      shadow.first_glass = hit.id;
+    else
+      passing = Vec3(glm::lessThan(Vec3(alpha.fraction(ray_index, ~hash(hit.id, alpha.stream))), passing));
+    shadow.light *= passing;
+    return largest(shadow.light) == 0;
+  }
+
+ private:
+  TL_INLINE Vec3 passing_share(Hit hit, Vec3 direction) const {
+    const SceneView& scene = alpha.context.scene;
+    const bool is_hybrid = alpha.context.is_hybrid();
+    const Element element(scene, hit.id);
+    const Material& material = scene.materials[element.primitive(scene).material];
+    if (!material.is_glass() || (material.has_volume() && !is_hybrid)) return Vec3(0);
+    const CalledNearestLevelSampler textures = {scene.textures};
+    const Surface surface =
+        SurfacePoint<CalledNearestLevelSampler>(scene, textures, element, {{hit.u, hit.v}, {0, 0}, {0, 0}})
+            .surface<true>(element.in_world(scene), -direction);
+    if (material.has_volume() && !surface.is_front) return Vec3(surface.transmission > 0);
+    if (!is_hybrid && !is_pane(surface)) return Vec3(0);
+    return LayeredBsdf(surface, -direction, scene.albedo_table).straight_through(surface);
+  }
+};
+
+}  // namespace twinlight
