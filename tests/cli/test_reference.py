@@ -1,8 +1,13 @@
 """The path tracer against an independent renderer."""
 
+import os
+import shlex
+import unittest
+
 import numpy as np
+import staircase
 from cornell_box import BOUNCES, EYE, FOV_Y, PARTS, REFERENCE, SIDE, region_means
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_less
 from support import GREY, ProgramTest, devices, gltf
 
 
@@ -35,3 +40,16 @@ class Mitsuba(ProgramTest):
                     regions = region_means(self.read("box.npy"))
                     assert_allclose(regions.mean(0), expected.mean(0), rtol=0.002)
                     assert_allclose(regions, expected, rtol=0.02, atol=0.002)
+
+    @unittest.skipUnless("TWINLIGHT_DATA" in os.environ, "the staircase needs TWINLIGHT_DATA")
+    def test_the_staircase_agrees_in_every_region(self):
+        staircase.model().write(self.folder / "staircase.glb")
+        expected, deviation = np.hsplit(np.loadtxt(staircase.REFERENCE), 2)
+        for device in devices():
+            with self.subTest(device=device):
+                options = f"{shlex.join(staircase.FRAME.options())} --spp {staircase.SAMPLES}"
+                self.run_program(f"render staircase.glb --device {device} {options} -o staircase.npy")
+                regions = staircase.region_means(self.read("staircase.npy"))
+                assert_allclose(regions.mean(0), expected.mean(0), rtol=0.01)
+                # A deviation is about 1% of its region. Six leave room for the rare bright path.
+                assert_array_less(abs(regions - expected), 6 * deviation)
