@@ -14,7 +14,7 @@
 namespace twinlight {
 namespace {
 
-constexpr float kMaxIor = 1000;
+constexpr float kMaxIor = 1000, kMaxLightRadius = 1e8f;
 
 template <class... Args>
 void require(bool holds, fmt::format_string<Args...> message, Args&&... args) {
@@ -111,6 +111,8 @@ void repair(Light& light) {
   if (!(light.range > 0)) light.range = kInfinity;
   light.outer_angle = clamp_to(light.outer_angle, 0.0f, kPi / 2);
   light.inner_angle = clamp_to(light.inner_angle, 0.0f, light.outer_angle);
+  light.radius = clamp_to(light.radius, 0.0f, kMaxLightRadius);
+  light.angular_diameter = clamp_to(light.angular_diameter, 0.0f, kPi);
 }
 
 void check_ranges(const Scene& scene, const Primitive& primitive) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/environment.h"
+#include "shading/angles.h"
 #include "shading/texture.h"
 
 namespace twinlight {
@@ -13,7 +14,16 @@ struct EnvironmentMap {
   /// Bilinear. The direction is of unit length.
   TL_INLINE Vec3 radiance(Vec3 direction) const {
     if (width * height == 1) return texels[0];
-    const Vec2 uv = map_position_of(direction);
+    return radiance_at(place_of(direction));
+  }
+
+  /// As map_position_of, to a millionth, without the library's functions.
+  static TL_INLINE Vec2 place_of(Vec3 direction) {
+    return {0.5f + 0.5f * half_turns_to(direction.x, direction.z),
+            half_turns_to(direction.y, sqrtf(square(direction.x) + square(direction.z)))};
+  }
+
+  TL_INLINE Vec3 radiance_at(Vec2 uv) const {
     const Taps x(uv.x, width, Wrap::repeat), y(uv.y, height, Wrap::clamp);
     const auto along = [&](int row) {
       return lerp(texels[row * width + x.first], texels[row * width + x.second], x.weight);

@@ -22,6 +22,7 @@ struct alignas(16) PunctualLight {
   Vec3 intensity;
   float cone_offset;
   LightKind kind;
+  float radius;  // of a sun, as if it were at distance 1
 
   static PunctualLight of(const Light& light, DVec3 origin) {
     const bool is_spot = light.kind == LightKind::spot;
@@ -33,7 +34,8 @@ struct alignas(16) PunctualLight {
             scale,
             light.intensity,
             is_spot ? -outer * scale : 1,
-            light.kind};
+            light.kind,
+            light.kind == LightKind::sun ? std::sin(light.angular_diameter / 2) : light.radius};
   }
 
   template <Real F = float>

@@ -3,6 +3,7 @@
 
 #include "core/geometry.h"
 #include "scene/camera.h"
+#include "shading/angles.h"
 
 namespace twinlight {
 
@@ -20,6 +21,7 @@ struct alignas(16) View {
   Vec2 center;
   Vec2 inverse_focal;
   u32 is_orthographic;
+  float lens_radius, focus_distance;  // only paths use them
 
   /// `origin` is the place in the file's coordinates that the device calls zero.
   static View of(const Camera& camera, DVec3 origin, int width, int height) {
@@ -30,13 +32,16 @@ struct alignas(16) View {
             Vec2(k.fx, k.fy),
             Vec2(k.cx, k.cy),
             Vec2(1 / k.fx, 1 / k.fy),
-            std::holds_alternative<Orthographic>(camera.projection)};
+            std::holds_alternative<Orthographic>(camera.projection),
+            camera.lens.focus_distance > 0 ? float(camera.lens.aperture / 2) : 0,
+            float(camera.lens.focus_distance)};
   }
 
   /// The same field of view, with `factor` times the pixels.
   View scaled(Vec2 factor) const {
-    return {axes,           eye, focal * factor, (center + 0.5f) * factor - 0.5f, inverse_focal / factor,
-            is_orthographic};
+    View view = *this;
+    view.focal *= factor, view.center = (center + 0.5f) * factor - 0.5f, view.inverse_focal /= factor;
+    return view;
   }
 
   template <Real F = float>
@@ -44,6 +49,13 @@ struct alignas(16) View {
     const Vec2Of<F> slope = (pixel - center) * inverse_focal;
     const Vec3Of<F> aside = axes.x * slope.x + axes.y * slope.y;
     return is_orthographic ? PixelRayOf<F>{eye + aside, axes.z} : PixelRayOf<F>{eye, axes.z + aside};
+  }
+
+  /// A ray from a random point of the lens, which crosses the pinhole's ray in the plane of focus.
+  TL_INLINE PixelRay through_lens(const PixelRay& pinhole, Vec2 random) const {
+    const Vec2 on_lens = on_circle(random.x) * (sqrtf(random.y) * lens_radius);
+    const Vec3 aside = axes.x * on_lens.x + axes.y * on_lens.y;
+    return {pinhole.origin + aside, pinhole.direction - aside / focus_distance};
   }
 
   /// The width and height of a pixel at some depth, in scene units.

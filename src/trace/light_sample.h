@@ -11,6 +11,8 @@ struct LightReceiver {
   /// Of unit length: no light from below its horizon counts. It is zero if light from all sides does. The
   /// shading normal may lean away from it, so light at the horizon can still matter.
   Vec3 normal;
+
+  TL_INLINE bool takes_all_sides() const { return length_squared(normal) == 0; }
 };
 
 struct LightSample {

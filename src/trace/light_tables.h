@@ -8,17 +8,16 @@ namespace twinlight {
 
 class LightTables {
  public:
-  LightTables(Device& device, const DeviceScene& scene);
+  LightTables(Device& device, const DeviceScene& scene, bool all_two_sided);
 
   const LightSampler& sampler() const { return sampler_; }
+  /// Whether they also serve a frame with this setting.
+  bool suits(bool all_two_sided) const { return all_two_sided == all_two_sided_ || sampler_.emitters.count == 0; }
 
  private:
-  // Each returns the luminous power that the lights it tabulated send into the scene.
-  double tabulate_emitters(Device& device, const DeviceScene& scene);
-  double tabulate_environment(Device& device, const DeviceScene& scene);
-
   Workspace arrays_;
   LightSampler sampler_ = {};
+  bool all_two_sided_;
 };
 
 }  // namespace twinlight

@@ -54,7 +54,8 @@ PathTracer::Result trace_paths(Device& device, const PathContext& context, const
 
 void PathTracer::prepare(const FrameRequest& request, size_t view_count) {
   tree_.prepare(device_, scene_, expected_rays(request, view_count));
-  if (!lights_ && wants_paths(request.passes)) lights_.emplace(device_, scene_);
+  if (wants_paths(request.passes) && !(lights_ && lights_->suits(request.two_sided)))
+    lights_.emplace(device_, scene_, request.two_sided);
 }
 
 PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRequest& request,

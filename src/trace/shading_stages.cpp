@@ -6,6 +6,8 @@ namespace twinlight {
 namespace {
 
 struct StartPath {
+  static constexpr u32 kLensDraw = kNone;  // one that no vertex reaches
+
   PathContext context;
   Wave wave;
 
@@ -13,7 +15,8 @@ struct StartPath {
     const FilmPixel pixel = wave.range.pixel(context.film, path / wave.range.sample_count);
     const Sampler sampler = wave.range.sampler(context, path);
     const View& view = context.views[pixel.view];
-    const PixelRay ray = view.ray_through(wave.range.start(context, path));
+    PixelRay ray = view.ray_through(wave.range.start(context, path));
+    if (view.lens_radius > 0) ray = view.through_lens(ray, sampler.square(kLensDraw));
     const float at_eye = view.pixel_size(0.0f).y, spread = view.pixel_size(1.0f).y - at_eye;
 
     wave.current.rays[path] = {ray.origin, kInfinity, unit(ray.direction), path};
