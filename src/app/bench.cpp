@@ -90,10 +90,12 @@ void print_report(const Report& report) {
 }
 
 // On a renderer of its own, so that every timed one starts cold and renders the same picture.
-float metered_exposure(const Shot& shot, int threads) {
+void focus_and_meter(Shot& shot, int threads) {
+  if (!shot.needs_metering && shot.camera.lens.aperture == 0) return;
   Renderer renderer(query_cpu(), threads);
   renderer.load(shot.scene);
-  return meter_preview(renderer, shot).stops;
+  focus(renderer, shot);
+  if (shot.needs_metering) shot.request.exposure_stops = meter_preview(renderer, shot).stops;
 }
 
 }  // namespace
@@ -107,7 +109,7 @@ ExitCode run_bench(const BenchArguments& arguments) {
   const Stopwatch loading;
   Shot shot = load_shot(arguments.input, settings, warning_printer(settings.strict));
   Report report = {shot.request, loading.milliseconds()};
-  if (shot.needs_metering) shot.request.exposure_stops = metered_exposure(shot, settings.threads);
+  focus_and_meter(shot, settings.threads);
   for (const DeviceInfo& device : devices) {
     Renderer renderer(device, settings.threads);
     report.runs.push_back({device, time_shot(renderer, shot, arguments.repeat)});

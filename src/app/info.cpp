@@ -26,6 +26,7 @@ Json describe(const Camera& camera) {
   if (const auto* lens = std::get_if<Intrinsics>(&camera.projection))
     json["intrinsics"] = {lens->fx, lens->fy, lens->cx, lens->cy};
   if (camera.aspect) json["aspect"] = *camera.aspect;
+  if (camera.lens.aperture > 0) json["aperture"] = camera.lens.aperture;
   return json;
 }
 
@@ -35,6 +36,8 @@ Json describe(const Light& light) {
                {"intensity", json_of(light.intensity)}};
   if (light.kind != LightKind::sun) json["position"] = json_of(light.position);
   if (light.kind != LightKind::point) json["direction"] = json_of(light.direction);
+  if (light.radius > 0) json["radius"] = light.radius;
+  if (light.angular_diameter > 0) json["angular_diameter"] = light.angular_diameter / kRadiansPerDegree;
   return json;
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "render/framing.h"
+#include "scene/f_stop.h"
 
 namespace twinlight {
 namespace {
@@ -41,6 +42,21 @@ std::optional<SizedCamera> given_camera(const Scene& scene, const CameraSettings
   return SizedCamera{camera, settings.size.value_or(own_size(camera))};
 }
 
+Lens choose_lens(const Camera& camera, Size size, const CameraSettings& settings) {
+  Lens lens = camera.lens;
+  if (settings.aperture) lens.aperture = *settings.aperture;
+  if (settings.f_stop) {
+    if (std::holds_alternative<Orthographic>(camera.projection))
+      throw UsageError("--f-stop: an orthographic camera has no focal length; give --aperture");
+    lens.aperture = aperture_at(*settings.f_stop, camera.projection, size.height);
+  }
+  // A camera that has been moved needs focusing again.
+  if (settings.eye) lens.focus_distance = 0;
+  if (settings.target) lens.focus_distance = glm::distance(DVec3(camera.to_world[3]), *settings.target);
+  lens.focus_distance = settings.focus_distance.value_or(lens.focus_distance);
+  return lens;
+}
+
 }  // namespace
 
 SizedCamera choose_camera(const Scene& scene, const CameraSettings& settings) {
@@ -60,6 +76,7 @@ SizedCamera choose_camera(const Scene& scene, const CameraSettings& settings) {
     const DVec3 eye(camera.to_world[3]), back(camera.to_world[2]);
     camera.to_world = look_at(eye, eye - back, up);
   }
+  camera.lens = choose_lens(camera, size, settings);
   return {camera, size};
 }
 

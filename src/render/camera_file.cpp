@@ -71,6 +71,11 @@ Projection read_projection(const Json& file) {
   return Intrinsics{positive(lens, "fx"), positive(lens, "fy"), number(lens, "cx"), number(lens, "cy")};
 }
 
+Lens read_lens(const Json& file) {
+  if (!file.contains("aperture") || number(file, "aperture") == 0) return {};
+  return {positive(file, "aperture"), positive(file, "focus_distance")};
+}
+
 }  // namespace
 
 std::string camera_file_text(const SizedCamera& view) {
@@ -82,6 +87,8 @@ std::string camera_file_text(const SizedCamera& view) {
     file["intrinsics"] = {{"fx", lens.fx}, {"fy", lens.fy}, {"cx", lens.cx}, {"cy", lens.cy}};
     file["intrinsics_convention"] = "OpenCV: in pixels, whose centres lie on integers; x right, y down";
   }
+  if (const auto [aperture, focus_distance] = view.camera.lens; aperture > 0 && focus_distance > 0)
+    file["aperture"] = aperture, file["focus_distance"] = focus_distance;
   const DMat4& m = view.camera.to_world;
   for (int row = 0; row < 4; ++row)
     file["camera_to_world"].push_back({m[0][row], m[1][row], m[2][row], m[3][row]});
@@ -93,7 +100,9 @@ std::string camera_file_text(const SizedCamera& view) {
 SizedCamera read_camera_file(const std::filesystem::path& path) {
   return naming_file(path, [&]() -> SizedCamera {
     const Json file = parse(read_file(path));
-    return {{.to_world = read_pose(member(file, "camera_to_world")), .projection = read_projection(file)},
+    return {{.to_world = read_pose(member(file, "camera_to_world")),
+             .projection = read_projection(file),
+             .lens = read_lens(file)},
             {side(file, "width"), side(file, "height")}};
   });
 }

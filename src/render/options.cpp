@@ -15,7 +15,7 @@ constexpr Text kModeNames[] = {"raster", "path"};
 constexpr Text kToneMapNames[] = {"neutral", "agx", "aces", "filmic", "none"};
 
 constexpr u32 kMaxSamples = 1 << 24, kMaxBounces = 255, kMaxThreads = 4096;
-constexpr double kMaxStops = 64, kMaxPixelWidth = 256;
+constexpr double kMaxStops = 64, kMaxPixelWidth = 256, kMaxAperture = 1e6;
 
 float parse_width(Text text) { return float(parse_positive(text, kMaxPixelWidth)); }
 
@@ -56,6 +56,13 @@ constexpr Option kCameraOptions[] = {
      [](Settings& s, Text t) { s.camera.projection = Orthographic{parse_positive(t)}; }, "projection"},
     {"intrinsics", "FX,FY,CX,CY", "A pinhole camera as in OpenCV: pixel centres lie on integers.",
      [](Settings& s, Text t) { s.camera.projection = parse_intrinsics(t); }, "projection"},
+    {"aperture", "D", "Depth of field in path, from a lens this many scene units across. Default: 0, none.",
+     [](Settings& s, Text t) { s.camera.aperture = parse_number(t, 0, kMaxAperture); }, "opening"},
+    {"f-stop", "N", "The same as on a full-frame camera, in a scene of metres: 2.8 is f/2.8.",
+     [](Settings& s, Text t) { s.camera.f_stop = parse_positive(t); }, "opening"},
+    {"focus-distance", "D",
+     "The depth that is sharp. Default: the target's, or that at the picture's centre.",
+     [](Settings& s, Text t) { s.camera.focus_distance = parse_positive(t); }},
 };
 
 constexpr Option kLightOptions[] = {

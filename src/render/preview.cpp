@@ -55,6 +55,20 @@ Metering meter_preview(Renderer& renderer, const Shot& shot) {
   return meter(render_alone(renderer, metered, preview_size(shot), Pass::color));
 }
 
+void focus(Renderer& renderer, Shot& shot) {
+  Lens& lens = shot.camera.lens;
+  if (lens.aperture == 0 || lens.focus_distance > 0) return;
+  // With odd sides, one pixel lies right at the centre.
+  const Size size = {preview_size(shot).width | 1, preview_size(shot).height | 1};
+  const std::span<const float> depths = render_alone(renderer, shot, size, Pass::depth).values<float>();
+  float nearest = kInfinity;
+  for (int i = 0; i < int(depths.size()); ++i) {
+    const glm::ivec2 pixel(i % size.width - size.width / 2, i / size.width - size.height / 2);
+    const float off_center = dot(Vec2(pixel), Vec2(pixel));
+    if (depths[i] > 0 && off_center < nearest) nearest = off_center, lens.focus_distance = depths[i];
+  }
+}
+
 void preview(Renderer& renderer, Shot& shot, const Warn& warn) {
   if (!has_elements(*shot.scene)) return;
   if (!sees_anything(renderer, shot)) {
@@ -63,6 +77,7 @@ void preview(Renderer& renderer, Shot& shot, const Warn& warn) {
              : "nothing is in view");
     return;
   }
+  focus(renderer, shot);
   FrameRequest& request = shot.request;
   const bool is_exposed = request.passes.has(Pass::display),
              sets_exposure = is_exposed && shot.needs_metering;

@@ -33,6 +33,7 @@ struct CameraSettings {
   std::optional<DVec3> eye, target, up;
   std::optional<Projection> projection;
   std::optional<Size> size;
+  std::optional<double> aperture, f_stop, focus_distance;
 };
 
 struct Settings {

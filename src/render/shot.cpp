@@ -44,7 +44,12 @@ Shot plan_shot(Input input, const Settings& settings) {
 Shot load_shot(const std::filesystem::path& input, const Settings& settings, const Warn& warn) {
   Input loaded = load_input(input, warn);
   warn_if_empty(loaded.scene, input, warn);
-  return plan_shot(std::move(loaded), settings);
+  Shot shot = plan_shot(std::move(loaded), settings);
+  if (shot.camera.lens.aperture > 0 && shot.request.mode != Mode::path)
+    warn("the lens is ignored, since only --mode path has depth of field");
+  if (shot.camera.lens.aperture == 0 && settings.camera.focus_distance)
+    warn("--focus-distance has no effect without --aperture or --f-stop");
+  return shot;
 }
 
 bool has_elements(const Scene& scene) {

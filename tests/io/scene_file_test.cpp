@@ -98,6 +98,22 @@ TEST_CASE("area lights face where they point and have their true area") {
   CHECK(is_near(area_vector(disc, disc.objects.at(0)), {4 * std::numbers::pi, 0, 0}, 1e-5));
 }
 
+TEST_CASE("lights have a size, and cameras a lens, only if the file gives one") {
+  const Loaded scene = load_text(R"(
+      light = [{type = "sun", angular_diameter = 90}, {type = "spot", position = [0, 1, 0], radius = 0.5},
+               {type = "point", position = [0, 1, 0]}]
+      camera = [{eye = [0, 3, 5], target = [0, 0, 1], aperture = 0.1},
+                {eye = [0, 0, 5], fov_y = 90, f_stop = 2, focus_distance = 3}, {eye = [0, 0, 5]}])");
+  CHECK(scene.lights.at(0).angular_diameter == doctest::Approx(kPi / 2));
+  CHECK((scene.lights.at(1).radius == 0.5f && scene.lights.at(2).radius == 0));
+  const auto lens = [&](size_t i) {
+    return DVec3(scene.cameras.at(i).lens.aperture, scene.cameras.at(i).lens.focus_distance, 0);
+  };
+  CHECK(is_near(lens(0), {0.1, 5, 0}));
+  CHECK(is_near(lens(1), {0.006, 3, 0}));
+  CHECK(lens(2) == DVec3(0));
+}
+
 TEST_CASE("a scene file's environment") {
   CHECK(load_text("environment = {color = [1, 2, 3], intensity = 2}").environment->radiance[0] ==
         Vec3(2, 4, 6));
@@ -124,6 +140,9 @@ TEST_CASE("a fault in a scene file gives its line and column") {
       {"[camera]\neye = [0, 0, 0]", "the same point"},
       {"[camera]\neye = [0, 0, 1]\nfov_y = 9\northo_height = 1",
        "4:16: ortho_height cannot be given together"},
+      {"[[light]]\ntype = 'sun'\nangular_diameter = 180", "3:20: angular_diameter must be below 180"},
+      {"[[light]]\ntype = 'sun'\nradius = 1", R"(unknown key "radius")"},
+      {"[camera]\neye = [0, 0, 1]\northo_height = 1\nf_stop = 2", "4:10: f_stop needs a camera with fov_y"},
       {"version = '1'", "version must be a number, without quotes"},
       {"version = 2\nnew = 1", "s.toml:1:11: version 2 needs a newer twinlight"},
       {"model = 'a.glb'", "written [[model]]"},

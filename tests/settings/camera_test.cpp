@@ -142,6 +142,20 @@ TEST_CASE("an option replaces only its own part of the input's camera") {
   CHECK(camera_for(scene, {{"up", "1,0,0"}}).camera.to_world == look_at({0, 0, 9}, {0, 0, 0}, {1, 0, 0}));
 }
 
+TEST_CASE("a lens keeps its focus until the camera moves, and then takes the target's") {
+  Scene scene = with_two_cameras();
+  scene.cameras[0].lens = {0.1, 7};
+  const auto lens = [&](OptionList options) { return camera_for(scene, options).camera.lens; };
+  CHECK(lens({{"aperture", "0.2"}}).aperture == 0.2);
+  CHECK(lens({{"aperture", "0.2"}}).focus_distance == 7);
+  CHECK(lens({{"eye", "0,0,5"}}).focus_distance == 0);
+  CHECK(lens({{"eye", "0,3,5"}, {"target", "0,0,1"}}).focus_distance == doctest::Approx(5));
+  CHECK(lens({{"target", "0,0,1"}, {"focus-distance", "2"}}).focus_distance == 2);
+  // At 90 degrees, the focal length is half the 24 mm of the picture.
+  CHECK(lens({{"fov-y", "90"}, {"f-stop", "4"}}).aperture * 1000 == doctest::Approx(3));
+  CHECK_THROWS_AS(lens({{"camera", "top"}, {"f-stop", "4"}}), UsageError);
+}
+
 TEST_CASE("a resized view shows a point at the same place") {
   const SizedCamera view = {{.projection = Intrinsics{500, 450, 300, 260}}, {640, 480}};
   const DVec3 point(0.3, -0.2, -2);

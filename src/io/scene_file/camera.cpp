@@ -1,4 +1,5 @@
 #include "io/scene_file/sections.h"
+#include "scene/f_stop.h"
 
 namespace twinlight::scene_file {
 namespace {
@@ -15,20 +16,33 @@ Projection read_projection(const Value& table) {
   return Perspective{degrees};
 }
 
+double read_aperture(const Value& table, const Projection& projection) {
+  table.allow_one_of({"aperture", "f_stop"});
+  if (!table["f_stop"]) return table["aperture"].not_negative_or(0);
+  if (!std::holds_alternative<Perspective>(projection))
+    table["f_stop"].fail("needs a camera with fov_y; give aperture instead");
+  return aperture_at(table["f_stop"].positive(), projection);
+}
+
 }  // namespace
 
 void add_camera(const Value& table, Scene& scene) {
-  table.allow_only({"name", "eye", "target", "up", "fov_y", "ortho_height", "intrinsics"});
+  table.allow_only({"name", "eye", "target", "up", "fov_y", "ortho_height", "intrinsics", "aperture",
+                    "f_stop", "focus_distance"});
   Camera camera;
   DVec3 eye(0), target(0), up(0, 1, 0);
   table.attempt([&] { camera.name = table["name"].text_or("camera"); },
-                [&] { camera.projection = read_projection(table); }, [&] { up = up_of(table); });
+                [&] { camera.projection = read_projection(table); }, [&] { up = up_of(table); },
+                [&] { camera.lens.aperture = read_aperture(table, camera.projection); });
   if (table.attempt([&] { eye = table["eye"].vector(); },
                     [&] { target = table["target"].vector_or(target); }))
     table.attempt([&] {
       if (eye == target) table["eye"].fail("is the same point as the target");
       camera.to_world = look_at(eye, target, up);
+      if (table["target"]) camera.lens.focus_distance = glm::distance(eye, target);
     });
+  if (table["focus_distance"])
+    table.attempt([&] { camera.lens.focus_distance = table["focus_distance"].positive(); });
   scene.cameras.push_back(camera);
 }
 

@@ -11,9 +11,9 @@ constexpr int kDiscCorners = 64;
 std::string checked_type(const Value& table) {
   const Names common = {"type", "name", "color", "intensity", "position"};
   const std::map<std::string_view, Names> own_keys = {
-      {"sun", {"direction", "target"}},
-      {"point", {"range"}},
-      {"spot", {"direction", "target", "range", "inner_angle", "outer_angle"}},
+      {"sun", {"direction", "target", "angular_diameter"}},
+      {"point", {"range", "radius"}},
+      {"spot", {"direction", "target", "range", "radius", "inner_angle", "outer_angle"}},
       {"rectangle", {"direction", "target", "up", "size"}},
       {"disc", {"direction", "target", "radius"}}};
   Names types, keys = common;
@@ -50,6 +50,13 @@ void read_cone(const Value& table, Light& light) {
   if (outer <= 0 || outer > 90) table["outer_angle"].fail("must be above 0 and at most 90 degrees");
   if (inner < 0 || inner > outer) table["inner_angle"].fail("must be from 0 to outer_angle");
   light.inner_angle = float(inner * kRadiansPerDegree), light.outer_angle = float(outer * kRadiansPerDegree);
+}
+
+void read_size(const Value& table, Light& light) {
+  const double degrees = table["angular_diameter"].not_negative_or(0);
+  if (degrees >= 180) table["angular_diameter"].fail("must be below 180 degrees");
+  light.angular_diameter = float(degrees * kRadiansPerDegree);
+  light.radius = float(table["radius"].not_negative_or(0));
 }
 
 // Outlines lie at z = 0 and face -Z.
@@ -111,6 +118,7 @@ void add_light(const Value& table, Scene& scene) {
   light.kind = type == "sun" ? LightKind::sun : type == "spot" ? LightKind::spot : LightKind::point;
   if (table["range"]) table.attempt([&] { light.range = float(table["range"].positive()); });
   if (type == "spot") table.attempt([&] { read_cone(table, light); });
+  table.attempt([&] { read_size(table, light); });
   scene.lights.push_back(light);
 }
 
