@@ -7,13 +7,13 @@ namespace twinlight {
 
 struct MortonGrid {
   static constexpr u32 kCells = 1 << 16;
-  // Codes divide each cell further, to tell apart the triangles of a small object in a vast scene.
-  static constexpr int kCodeBitsPerAxis = 21;
+  // Codes divide each cell further.
+  static constexpr int kCodeBitsPerAxis = 21, kCodeBits = 3 * kCodeBitsPerAxis;
 
   Vec3 origin;
   float cell_size, cells_per_unit;
 
-  explicit MortonGrid(Box scene)
+  TL_INLINE explicit MortonGrid(Box scene)
       : origin(scene.low),
         cell_size(max_of(largest(scene.size()), 1e-13f) / kCells),
         cells_per_unit(1 / cell_size) {}

@@ -7,6 +7,9 @@
 namespace twinlight {
 namespace {
 
+// A CPU searches for a piece's triangle only now and then.
+constexpr u32 kPiecesPerStep = Device::kIsGpu ? 1 : 32;
+
 struct SplitPlane {
   int axis;
   float position;
@@ -86,13 +89,21 @@ TL_INLINE Box piece_box(const MortonGrid& grid, const Triangle& triangle, u32 pi
   return box;
 }
 
+struct MergeBoxes {
+  TL_INLINE Box operator()(Box a, Box b) const { return merge(a, b); }
+};
+
 }  // namespace
 
 Box bounds_of(Device& device, TriangleList input) {
-  return reduce(
-      device, input.count, Box::empty(),
-      [=] TL_HOST_DEVICE(u32 i) -> Box { return input.triangles[i].box(); },
-      [] TL_HOST_DEVICE(Box a, Box b) -> Box { return merge(a, b); });
+  const auto box = [=] TL_HOST_DEVICE(u32 i) -> Box { return input.triangles[i].box(); };
+  return reduce(device, input.count, Box::empty(), box, MergeBoxes());
+}
+
+Box bounds_of(Device& device, const Buffer<Piece>& input) {
+  const Piece* pieces = input.data();
+  const auto box = [=] TL_HOST_DEVICE(u32 i) -> Box { return pieces[i].box; };
+  return reduce(device, u32(input.size()), Box::empty(), box, MergeBoxes());
 }
 
 // Splits are shared out by priority, rounding down. The paper searches for the factor that spends the whole
@@ -100,26 +111,30 @@ Box bounds_of(Device& device, TriangleList input) {
 Buffer<Piece> presplit(Device& device, TriangleList input, MortonGrid grid, float budget) {
   const Triangle* triangles = input.triangles;
   const u32 count = input.count;
+  Workspace work(device);
+  u32* first_piece = work.array<u32>(count + 1);  // at first it holds the priorities
   const u64 total_priority = reduce(
-      device, count, u64(0), [=] TL_HOST_DEVICE(u32 i) -> u64 { return split_priority(grid, triangles[i]); },
+      device, count, u64(0),
+      [=] TL_HOST_DEVICE(u32 i) -> u64 { return first_piece[i] = split_priority(grid, triangles[i]); },
       [] TL_HOST_DEVICE(u64 a, u64 b) -> u64 { return a + b; });
   const float splits_per_priority = budget * float(count) / float(total_priority + 1);
-
-  Workspace work(device);
-  u32* first_piece = work.array<u32>(count + 1);
   device.for_each(count + 1, [=] TL_HOST_DEVICE(u32 i) {
-    first_piece[i] = i < count ? 1 + u32(splits_per_priority * float(split_priority(grid, triangles[i]))) : 0;
+    first_piece[i] = i < count ? 1 + u32(splits_per_priority * float(first_piece[i])) : 0;
   });
   exclusive_sum(device, first_piece, count + 1);
 
   const u32 total = device.read(first_piece + count);
   Buffer<Piece> result(device, total);
   Piece* pieces = result.data();
-  device.for_each(total, [=] TL_HOST_DEVICE(u32 i) {
-    const u32 owner = find_interval(i - min_of(i, total - count), min_of(i + 1, count), i,
-                                    [&](u32 triangle) { return first_piece[triangle]; });
-    const u32 first = first_piece[owner];
-    pieces[i] = {piece_box(grid, triangles[owner], i - first, first_piece[owner + 1] - first), owner};
+  device.for_each(divide_up(total, kPiecesPerStep), [=] TL_HOST_DEVICE(u32 step) {
+    const u32 start = step * kPiecesPerStep;
+    u32 owner = find_interval(start - min_of(start, total - count), min_of(start + 1, count), start,
+                              [&](u32 triangle) { return first_piece[triangle]; });
+    for (u32 i = start; i < min_of(start + kPiecesPerStep, total); ++i) {
+      owner += i > start && first_piece[owner + 1] == i;
+      const u32 first = first_piece[owner];
+      pieces[i] = {piece_box(grid, triangles[owner], i - first, first_piece[owner + 1] - first), owner};
+    }
   });
   return result;
 }

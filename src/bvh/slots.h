@@ -11,6 +11,11 @@ struct Occupant {
   Vec3 offset;  // of its center from the parent's
 };
 
+/// A ray is likely to meet slot s the sooner, the higher s ^ octant is.
+TL_INLINE u32 octant_of(Vec3 direction) {
+  return u32(direction.x > 0) | u32(direction.y > 0) << 1 | u32(direction.z > 0) << 2;
+}
+
 TL_INLINE float octant_match(Vec3 d, u32 slot) {
   return (slot & 1 ? d.x : -d.x) + (slot & 2 ? d.y : -d.y) + (slot & 4 ? d.z : -d.z);
 }

@@ -1,33 +1,15 @@
-// Runs a RayJob on the whole device.
+// Runs a RayJob on the whole device. Both kinds of device have these two:
+//
+//   trace_coherent(device, job, count)     for rays whose neighbours in the array go the same way
+//   trace_incoherent(device, job, &count)  for all others. The count is in the device's memory, so that a
+//                                          wavefront never waits for the host.
 #pragma once
 
 #include "bvh/ray_job.h"
-#include "compute/buffer.h"
+#include "bvh/triangle_test.h"
 
 #ifdef __CUDACC__
-#include "bvh/cuda/refilling_kernel.cuh"
-#endif
-
-namespace twinlight {
-
-/// For rays whose neighbours in the array go the same way.
-template <class Job>
-void trace_coherent(Device& device, const Job& job, u32 count) {
-  device.for_each<kTraceBlocksPerSm>(count, job);
-}
-
-/// For all other rays. `count` is in the device's memory, so that a wavefront never waits for the host.
-template <class Job>
-void trace_incoherent(Device& device, const Job& job, const u32* count) {
-#ifdef __CUDACC__
-  Buffer<u32> claimed(device, 1);
-  claimed.fill_bytes(0);
-  refilling_kernel<<<device.processor_count() * kTraceBlocksPerSm, kBlockSize, 0, device.stream()>>>(
-      job, count, claimed.data());
-  check(cudaGetLastError());
+#include "bvh/cuda/run_job.cuh"
 #else
-  device.for_each(*count, job);
+#include "bvh/cpu/run_job.h"
 #endif
-}
-
-}  // namespace twinlight

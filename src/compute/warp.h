@@ -30,4 +30,24 @@ TL_INLINE void for_each_lane(Step step) {
   lanes_where([&](u32 lane) { return step(lane), false; });
 }
 
+/// As the two above, for only some lanes. A CPU then has no branch to guess for each.
+template <class Step>
+TL_INLINE u32 lanes_where(u32 among, Step step) {
+#ifdef __CUDA_ARCH__
+  return lanes_where([&](u32 lane) { return (among >> lane & 1) && step(lane); });
+#else
+  u32 answers = 0;
+  while (among) {
+    const u32 lane = take_lowest(among);
+    answers |= u32(step(lane)) << lane;
+  }
+  return answers;
+#endif
+}
+
+template <class Step>
+TL_INLINE void for_each_lane(u32 among, Step step) {
+  lanes_where(among, [&](u32 lane) { return step(lane), false; });
+}
+
 }  // namespace twinlight

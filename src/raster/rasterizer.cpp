@@ -29,14 +29,18 @@ struct IdOnCanvas {
 
 Rasterizer::Shading::Shading(Device& device, const DeviceScene& scene)
     : textures(device, scene.textures()),
-      blurred_environment(blur_environment(device, scene.view().environment)),
-      area_lights(fit_area_lights(find_emitters(scene.source(), scene.origin(), scene.bounds()))),
-      area_lights_on_device(device, area_lights),
-      lighting{{blurred_environment.grid(), scene.view().environment},
-               scene.view().lights,
-               build_light_grid(device, scene, light_masks),
-               area_lights_on_device.data(),
-               u32(area_lights.size())} {}
+      blurred_environment(blur_environment(device, scene.view().environment)) {}
+
+void Rasterizer::Shading::place_lights(Device& device, const DeviceScene& scene) {
+  const auto to_world_of = [&](u32 object) { return scene.to_world(object); };
+  area_lights = fit_area_lights(find_emitters(scene.source(), to_world_of, scene.origin(), scene.bounds()));
+  area_lights_on_device = Buffer<AreaLight>(device, area_lights);
+  lighting = {{blurred_environment.grid(), scene.view().environment},
+              scene.view().lights,
+              build_light_grid(device, scene, light_masks),
+              area_lights_on_device.data(),
+              u32(area_lights.size())};
+}
 
 Rasterizer::Rasterizer(Device& device, const DeviceScene& scene)
     : device_(device), scene_(scene), visibility_(device, scene) {}
@@ -44,6 +48,7 @@ Rasterizer::Rasterizer(Device& device, const DeviceScene& scene)
 void Rasterizer::prepare(const FrameRequest& request) {
   if (!is_shaded(request)) return;
   if (!shading_) shading_.emplace(device_, scene_);
+  if (!are_lights_placed_) shading_->place_lights(device_, scene_), are_lights_placed_ = true;
 
   const int side = max_of(request.width, request.height);
   if (request.shadows && shading_->lighting.has_lights() &&

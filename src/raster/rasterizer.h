@@ -16,6 +16,9 @@ class Rasterizer {
   /// Builds what else the frame needs, unless an earlier one did.
   void prepare(const FrameRequest& request);
 
+  /// After DeviceScene::move_objects. The next prepare() catches up, and the clusters stay.
+  void note_moves() { are_lights_placed_ = false, shadow_maps_.reset(); }
+
   /// Returns the samples per pixel that were taken.
   u32 render(std::span<const View> views, const FrameRequest& request, const Film& film,
              const Progress& progress);
@@ -24,13 +27,15 @@ class Rasterizer {
   // What only colour and albedo need.
   struct Shading {
     Shading(Device& device, const DeviceScene& scene);
+    /// All that depends on where objects are.
+    void place_lights(Device& device, const DeviceScene& scene);
 
     FilteredTextures textures;
     GridBuffer blurred_environment;
     Buffer<u32> light_masks;
     std::vector<AreaLight> area_lights;
     Buffer<AreaLight> area_lights_on_device;
-    Lighting lighting;
+    Lighting lighting = {};
   };
 
   // The frame that is being rendered.
@@ -54,6 +59,7 @@ class Rasterizer {
   const DeviceScene& scene_;
   Visibility visibility_;
   std::optional<Shading> shading_;
+  bool are_lights_placed_ = false;
   std::optional<ShadowMaps> shadow_maps_;
   std::vector<Vec2> pattern_;
 

@@ -22,6 +22,19 @@ class Pipeline final : public Backend {
     device_.synchronize();
   }
 
+  void move_objects(std::span<const ObjectMove> moves) override {
+    if (!loaded_) throw UsageError("no scene is loaded");
+    const size_t count = loaded_->scene.objects().size();
+    for (const ObjectMove& move : moves)
+      if (move.object >= count)
+        throw UsageError("cannot move object " + std::to_string(move.object) + ": the scene has " +
+                         std::to_string(count) + ", counted from 0");
+    device_.make_current();
+    loaded_->scene.move_objects(device_, moves);
+    loaded_->path_tracer.note_moves(moves);
+    if (loaded_->rasterizer) loaded_->rasterizer->note_moves();
+  }
+
   void time_stages(bool enabled) override { device_.time_stages(enabled); }
 
   FrameStatistics render(std::span<const Camera> cameras, const FrameRequest& request,

@@ -33,6 +33,14 @@ Renderer::~Renderer() = default;
 
 void Renderer::load(std::shared_ptr<const Scene> scene) { backend_->load(std::move(scene)); }
 
+void Renderer::move_objects(std::span<const ObjectMove> moves) {
+  for (const ObjectMove& move : moves)
+    for (int column = 0; column < 4; ++column)
+      if (!std::isfinite(glm::length(move.to_world[column])))
+        throw UsageError(fmt::format("cannot move object {}: the transform is not finite", move.object));
+  if (!moves.empty()) backend_->move_objects(moves);
+}
+
 void Renderer::time_stages(bool enabled) { backend_->time_stages(enabled); }
 
 FrameStatistics Renderer::render(std::span<const Camera> cameras, const FrameRequest& request,

@@ -7,6 +7,7 @@
 #include "compute/device_info.h"
 #include "post/frame_request.h"
 #include "render/statistics.h"
+#include "scene/object_move.h"
 #include "scene/scene.h"
 
 namespace twinlight {
@@ -27,6 +28,10 @@ class Renderer {
   /// Replaces the scene, which must be valid and must not change while it is loaded. Returns when it is on
   /// the device.
   void load(std::shared_ptr<const Scene> scene);
+
+  /// Gives objects new places, until the next load(). The Scene itself is not changed. What was built for the
+  /// meshes is kept. Throws UsageError, and moves nothing, if an object is absent or a number is not finite.
+  void move_objects(std::span<const ObjectMove> moves);
 
   /// Makes render() report the time of each stage.
   void time_stages(bool enabled);

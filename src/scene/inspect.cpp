@@ -7,6 +7,8 @@
 namespace twinlight {
 namespace {
 
+constexpr i64 kMostInstancedCorners = 1 << 24;
+
 // Visits every corner of a mesh on all cores, each thread adding to a copy of `empty` of its own.
 template <class Total, class Add, class Merge>
 Total over_corners(const Scene& scene, const Mesh& mesh, Total empty, Add add, Merge merge) {
@@ -56,16 +58,19 @@ std::vector<Box> mesh_boxes(const Scene& scene) {
 Bounds world_bounds(const Scene& scene, const DMat4& from_world) {
   const std::vector<Box> boxes = mesh_boxes(scene);
   Bounds bounds;
+  i64 corners_left = i64(scene.indices.size()) + kMostInstancedCorners;
   for (const Object& object : scene.objects) {
     // A scale of 0 is how an object is hidden.
     if (DMat3(object.to_world) == DMat3(0)) continue;
     const DMat4 placement = from_world * object.to_world;
     const Bounds loose = merged(bounds, around_corners(boxes[object.mesh], placement));
     // Only a turned object that may reach beyond the others needs its vertices looked at.
-    if (keeps_axes(placement) || (loose.low == bounds.low && loose.high == bounds.high)) {
+    if (keeps_axes(placement) || corners_left < 0 || (loose.low == bounds.low && loose.high == bounds.high)) {
       bounds = loose;
       continue;
     }
+    for (const Primitive& primitive : scene.meshes[object.mesh].primitives)
+      corners_left -= i64(primitive.element_count) * int(primitive.topology);
     const auto add = [&](Bounds& own, Vec3 p) { own.add(placement * DVec4(p, 1)); };
     bounds = merged(bounds, over_corners(scene, scene.meshes[object.mesh], Bounds(), add, merged));
   }

@@ -19,7 +19,8 @@ Bounds around_corners(const Box& box, const DMat4& to_world);
 /// Of the vertices that elements use, in the mesh's own space.
 std::vector<Box> mesh_boxes(const Scene& scene);
 
-/// Of the vertices that elements use, in world space or an affine map of it. Tight, also for turned objects.
+/// Of the vertices that elements use, in world space or an affine map of it. Tight, also for turned objects,
+/// unless their instances have millions of vertices more than the meshes.
 Bounds world_bounds(const Scene& scene, const DMat4& from_world = DMat4(1));
 
 /// With instances counted.

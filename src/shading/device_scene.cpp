@@ -70,7 +70,7 @@ double largest_stretch(const DMat3& m) {
   return std::sqrt(most);
 }
 
-PlacedObject place(DMat4 to_world, DVec3 origin) {
+PlacedObject place(DMat4 to_world, DVec3 origin, u32 first_id, u32 first_element) {
   to_world[3] -= DVec4(origin, 0);
   const DMat3 m(to_world);
   const DMat3 adjugate_rows(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
@@ -80,7 +80,9 @@ PlacedObject place(DMat4 to_world, DVec3 origin) {
           {Vec3(adjugate_rows[0] * scale), Vec3(adjugate_rows[1] * scale), Vec3(adjugate_rows[2] * scale)},
           float(determinant * scale),
           float(largest_stretch(m)),
-          determinant < 0};
+          determinant < 0,
+          first_id,
+          first_element};
 }
 
 template <class T>
@@ -140,27 +142,21 @@ void DeviceScene::upload_meshes(Device& device) {
 
 void DeviceScene::place_objects() {
   const Scene& scene = *source_;
-  std::vector<Bounds> placed;
   Bounds all;
   for (const Object& object : scene.objects)
-    all.add(placed.emplace_back(around_corners(meshes_[object.mesh].box, object.to_world)));
+    all.add(around_corners(meshes_[object.mesh].box, object.to_world));
   if (!all.is_empty() && glm::length(all.center()) > kFarAway * glm::length(all.high - all.low))
     origin_ = Vec3(all.center());  // a float holds it exactly
-  const auto on_device = [&](const Bounds& bounds) {
-    return Box{bounds.low - origin_, bounds.high - origin_};
-  };
-  if (!all.is_empty()) bounds_ = on_device(all);
 
+  objects_.resize(scene.objects.size()), object_boxes_.resize(scene.objects.size());
   std::vector<u32> first_ids;
   u32 id_count = 0;
-  for (size_t i = 0; i < scene.objects.size(); ++i) {
-    const MeshRange& mesh = meshes_[scene.objects[i].mesh];
-    PlacedObject& object = objects_.emplace_back(place(scene.objects[i].to_world, origin_));
-    object.first_id = first_ids.emplace_back(id_count);
-    object.first_element = mesh.first_element;
-    object_boxes_.push_back(on_device(placed[i]));
-    id_count += mesh.element_count;
+  for (u32 i = 0; i < scene.objects.size(); ++i) {
+    objects_[i].first_id = first_ids.emplace_back(id_count);
+    place_object(i);
+    id_count += meshes_[scene.objects[i].mesh].element_count;
   }
+  find_bounds();
 
   // With several entries for each object, most ids need no search.
   const u64 wanted_entries = clamp_to<u64>(u64(64) * objects_.size(), 2, kMostGuideEntries);
@@ -170,10 +166,36 @@ void DeviceScene::place_objects() {
     while (object + 1 < first_ids.size() && first_ids[object + 1] <= u64(entry) << view_.guide_shift)
       ++object;
 
-  view_.objects = arrays_.copy_of(objects_);
+  view_.objects = objects_on_device_ = arrays_.copy_of(objects_);
   view_.first_ids = arrays_.copy_of(first_ids);
   view_.object_guide = arrays_.copy_of(guide);
   view_.origin = origin_;
+}
+
+void DeviceScene::place_object(u32 object) {
+  const MeshRange& mesh = meshes_[source_->objects[object].mesh];
+  objects_[object] = place(to_world(object), origin_, objects_[object].first_id, mesh.first_element);
+  const Bounds bounds = around_corners(mesh.box, to_world(object));
+  object_boxes_[object] = {bounds.low - origin_, bounds.high - origin_};
+}
+
+void DeviceScene::find_bounds() {
+  Box all = Box::empty();
+  for (const Box& box : object_boxes_) all = merge(all, box);
+  bounds_ = all.is_empty() ? Box{} : all;
+}
+
+const DMat4& DeviceScene::to_world(u32 object) const {
+  const auto moved = moved_.find(object);
+  return moved != moved_.end() ? moved->second : source_->objects[object].to_world;
+}
+
+void DeviceScene::move_objects(Device& device, std::span<const ObjectMove> moves) {
+  if (moves.empty()) return;
+  for (const ObjectMove& move : moves) moved_[move.object] = move.to_world, place_object(move.object);
+  find_bounds();
+  const auto [first, last] = std::ranges::minmax(moves, {}, &ObjectMove::object);
+  device.copy(objects_on_device_ + first.object, &objects_[first.object], last.object + 1 - first.object);
 }
 
 void DeviceScene::upload_lights() {

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <memory>
+#include <unordered_map>
 
 #include "compute/buffer.h"
+#include "scene/object_move.h"
 #include "shading/scene_view.h"
 #include "shading/textures.h"
 
@@ -19,6 +21,11 @@ struct MeshRange {
 class DeviceScene {
  public:
   DeviceScene(Device& device, std::shared_ptr<const Scene> scene);
+
+  /// The view's pointers and origin() stay as they are.
+  void move_objects(Device& device, std::span<const ObjectMove> moves);
+  /// Where an object is now. The source still says where it was at first.
+  const DMat4& to_world(u32 object) const;
 
   const Scene& source() const { return *source_; }
   const SceneView& view() const { return view_; }
@@ -38,6 +45,8 @@ class DeviceScene {
  private:
   void upload_meshes(Device& device);
   void place_objects();
+  void place_object(u32 object);
+  void find_bounds();
   void upload_lights();
 
   std::shared_ptr<const Scene> source_;
@@ -50,6 +59,8 @@ class DeviceScene {
   Box bounds_ = {};
   std::vector<Box> object_boxes_;
   std::vector<PlacedObject> objects_;
+  PlacedObject* objects_on_device_ = nullptr;
+  std::unordered_map<u32, DMat4> moved_;
   std::vector<MeshRange> meshes_;
 
   bool has_strokes_ = false;

@@ -53,9 +53,14 @@ PathTracer::Result trace_paths(Device& device, const PathContext& context, const
 }  // namespace
 
 void PathTracer::prepare(const FrameRequest& request, size_t view_count) {
-  tree_.prepare(device_, scene_, expected_rays(request, view_count));
+  tree_.prepare(device_, scene_, expected_rays(request, view_count), request.limits.copied_triangles);
   if (wants_paths(request.passes) && !(lights_ && lights_->suits(request.two_sided)))
     lights_.emplace(device_, scene_, request.two_sided);
+}
+
+void PathTracer::note_moves(std::span<const ObjectMove> moves) {
+  for (const ObjectMove& move : moves) tree_.note_move(move.object);
+  lights_.reset();
 }
 
 PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRequest& request,

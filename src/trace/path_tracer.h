@@ -24,6 +24,9 @@ class PathTracer {
   /// Builds what such a frame needs and is still missing. Must precede render().
   void prepare(const FrameRequest& request, size_t view_count);
 
+  /// After DeviceScene::move_objects. The next prepare() catches up.
+  void note_moves(std::span<const ObjectMove> moves);
+
   Result render(std::span<const View> views, const FrameRequest& request, const Film& film,
                 const Progress& progress);
 

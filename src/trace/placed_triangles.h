@@ -1,6 +1,8 @@
 // Numbers the triangles of all objects, or of those with some kind of material, without gaps.
 #pragma once
 
+#include <numeric>
+
 #include "shading/device_scene.h"
 
 namespace twinlight {
@@ -24,13 +26,20 @@ struct PlacedTriangles {
   }
 };
 
-/// Those for whose material `is_wanted` holds. The result lives as long as `work`.
+inline std::vector<u32> all_objects(const DeviceScene& scene) {
+  std::vector<u32> objects(scene.objects().size());
+  std::iota(objects.begin(), objects.end(), 0);
+  return objects;
+}
+
+/// Those for whose material `is_wanted` holds. The objects' numbers rise. The result lives as long as `work`.
 template <class IsWanted>
-PlacedTriangles list_triangles(Workspace& work, const DeviceScene& scene, IsWanted is_wanted) {
+PlacedTriangles list_triangles(Workspace& work, const DeviceScene& scene, std::span<const u32> objects,
+                               IsWanted is_wanted) {
   const Scene& source = scene.source();
   std::vector<TriangleRun> runs;
   u32 count = 0;
-  for (size_t object = 0; object < source.objects.size(); ++object) {
+  for (const u32 object : objects) {
     u32 id = scene.objects()[object].first_id;
     for (const Primitive& primitive : source.meshes[source.objects[object].mesh].primitives) {
       if (primitive.topology == Topology::triangles && is_wanted(source.materials[primitive.material])) {
@@ -41,6 +50,11 @@ PlacedTriangles list_triangles(Workspace& work, const DeviceScene& scene, IsWant
     }
   }
   return {work.copy_of(runs), u32(runs.size()), count};
+}
+
+template <class IsWanted>
+PlacedTriangles list_triangles(Workspace& work, const DeviceScene& scene, IsWanted is_wanted) {
+  return list_triangles(work, scene, all_objects(scene), is_wanted);
 }
 
 }  // namespace twinlight

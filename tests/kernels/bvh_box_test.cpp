@@ -1,22 +1,31 @@
-// The box test's error bound, on rays that only just touch a box, judged in double precision. It runs on the
+// The box tests' error bounds, on rays that only just touch a box, judged in double precision. It runs on the
 // host, so the fp16 test is checked even where there is no GPU.
 #include <doctest/doctest.h>
 
 #include <random>
 
-#include "bvh/traversal.h"
+#include "bvh/compressed/traversal.h"
+
+#ifndef __CUDACC__
+#include "bvh/cpu/box_test.h"
+#endif
 
 namespace twinlight::test {
 namespace {
 
 struct Trial {
-  WideNode node;
+  CompressedNode node;
   Ray ray;
+  Vec3 slack;
 
-  // Relative to the ray's origin.
+  double offset(int axis, u32 slot, u32 side) const {
+    return (node.planes[axis][slot % 4] >> (16 * (slot / 4) + 8 * side) & 255) * double(node.cell()[axis]);
+  }
+
+  // Relative to the ray's origin, and moved outwards by the slack.
   double plane(int axis, u32 slot, u32 side) const {
-    const u32 cells = node.planes[axis][slot % 4] >> (16 * (slot / 4) + 8 * side) & 255;
-    return double(node.origin[axis]) - ray.origin[axis] + cells * double(node.cell()[axis]);
+    return double(node.origin[axis]) - ray.origin[axis] + (side ? slack[axis] : -slack[axis]) +
+           offset(axis, slot, side);
   }
 
   bool touches(u32 slot) const {
@@ -34,7 +43,7 @@ struct Trial {
 };
 
 // Sizes, distances and components of the direction each range over many orders of magnitude, and zero.
-Trial make_trial(std::mt19937& random) {
+Trial make_trial(std::mt19937& random, bool has_slack) {
   const auto pick = [&](u32 count) { return u32(random() % count); };
   const auto one_to_two = [&] { return 1 + float(pick(1 << 23)) * 0x1p-23f; };
   const auto magnitude = [&](u32 octaves) {
@@ -44,10 +53,10 @@ Trial make_trial(std::mt19937& random) {
   const float scale = ldexpf(1, int(pick(32)) - 20);
 
   Trial trial = {};
-  WideNode& node = trial.node;
-  node.cell_x_bits = WideNode::cell_bits(scale * magnitude(30));
-  node.cell_yz_bits = WideNode::cell_bits(scale * magnitude(30));
-  node.cell_yz_bits |= WideNode::cell_bits(scale * magnitude(30)) >> 16;
+  CompressedNode& node = trial.node;
+  node.cell_x_bits = CompressedNode::cell_bits(scale * magnitude(30));
+  node.cell_yz_bits = CompressedNode::cell_bits(scale * magnitude(30));
+  node.cell_yz_bits |= CompressedNode::cell_bits(scale * magnitude(30)) >> 16;
   Vec3 corner(0), direction(0);
   const u32 aimed_slot = pick(8);
   for (int axis = 0; axis < 3; ++axis) {
@@ -56,6 +65,7 @@ Trial make_trial(std::mt19937& random) {
       const u32 a = pick(256), b = pick(4) ? pick(256) : a;
       node.planes[axis][slot % 4] |= (min_of(a, b) | max_of(a, b) << 8) << 16 * (slot / 4);
     }
+    if (has_slack) trial.slack[axis] = scale * 4 * magnitude(30);
     corner[axis] = float(trial.plane(axis, aimed_slot, pick(2)));
     direction[axis] = with_sign(magnitude(40));
   }
@@ -65,20 +75,55 @@ Trial make_trial(std::mt19937& random) {
   return trial;
 }
 
-}  // namespace
-
-TEST_CASE("the box test misses no box that a ray touches") {
+// reported(trial) has 0xf in the nibble of each slot that the test says is touched.
+template <class Reported>
+void check_trials(bool has_slack, Reported reported) {
   std::mt19937 random(1);
   int touched = 0, missed = 0;
   for (int i = 0; i < 200000; ++i) {
-    const Trial trial = make_trial(random);
-    const BoxTest test(trial.ray.origin, safe_inverse(trial.ray.direction));
-    const u32 reported = test.touched(trial.node, trial.ray.t_max);
+    const Trial trial = make_trial(random, has_slack);
+    const u32 slots = reported(trial);
     for (u32 slot = 0; slot < 8; ++slot)
-      if (trial.touches(slot)) ++touched, missed += (reported >> 4 * slot & 15) != 15;
+      if (trial.touches(slot)) ++touched, missed += (slots >> 4 * slot & 15) != 15;
   }
   CHECK(touched > 50000);
   CHECK(missed == 0);
 }
+
+template <bool kHasSlack>
+u32 touched_compressed(const Trial& trial) {
+  const CompressedBoxTest<kHasSlack> test(trial.ray.origin, safe_inverse(trial.ray.direction), trial.slack);
+  return test.touched(trial.node, trial.ray.t_max);
+}
+
+}  // namespace
+
+TEST_CASE("the compressed box test misses no box that a ray touches") {
+  check_trials(false, touched_compressed<false>);
+  check_trials(true, touched_compressed<true>);
+}
+
+#ifndef __CUDACC__
+TEST_CASE("the box test in lanes misses no box that a ray touches") {
+  const auto touched = [](const Trial& trial) {
+    LaneNode node = {};
+    for (int axis = 0; axis < 3; ++axis)
+      for (u32 slot = 0; slot < 8; ++slot)
+        for (const u32 side : {0, 1}) {
+          const double exact = trial.node.origin[axis] + trial.offset(axis, slot, side);
+          const auto rounded = float(exact);
+          const bool is_inside = side ? rounded < exact : rounded > exact;
+          node.planes[axis][side].v[slot] =
+              is_inside ? nextafterf(rounded, side ? kInfinity : -kInfinity) : rounded;
+        }
+    const LaneBoxTest test(trial.ray.origin, safe_inverse(trial.ray.direction), trial.slack);
+    const Ints entries = test.entries(node, trial.ray.t_max);
+    u32 slots = 0;
+    for (int slot = 0; slot < 8; ++slot) slots |= entries[slot] >= 0 ? 0xfu << 4 * slot : 0;
+    return slots;
+  };
+  for (const bool has_slack : {false, true}) check_trials(has_slack, touched);
+}
+#endif
 
 }  // namespace twinlight::test

@@ -1,22 +1,25 @@
 // A ray against a node's eight boxes in packed fp16, two boxes to an instruction. It never misses a box
-// that the ray touches: docs/path-tracer.md derives the pad.
+// that the ray touches: docs/ray-tree.md derives the pad.
 #pragma once
 
+#include "bvh/compressed/node.h"
 #include "bvh/cuda/half_pair.cuh"
-#include "bvh/wide_tree.h"
 
 namespace twinlight {
 
-class BoxTest {
+template <bool kHasSlack>
+class CompressedBoxTest {
  public:
-  BoxTest() = default;
-  TL_INLINE BoxTest(Vec3 origin, Vec3 inverse_direction) : origin_(origin), inverse_(inverse_direction) {
+  CompressedBoxTest() = default;
+  /// With kHasSlack, every box counts as larger by `slack` on each side.
+  TL_INLINE CompressedBoxTest(Vec3 origin, Vec3 inverse_direction, Vec3 slack)
+      : origin_(origin), inverse_(inverse_direction), slack_(slack * abs_of(inverse_direction) * 1.25f) {
     TL_UNROLL
     for (int axis = 0; axis < 3; ++axis) near_bytes_[axis] = component(inverse_, axis) < 0 ? 0x4341 : 0x4240;
   }
 
   /// 0xf in the nibble of each slot that the ray may touch before t_max.
-  TL_INLINE u32 touched(const WideNode& node, float t_max) const {
+  TL_INLINE u32 touched(const CompressedNode& node, float t_max) const {
     // Plane q of an axis is at distance base + q * step.
     const Vec3 step = node.cell() * inverse_, base = (node.origin - origin_) * inverse_;
 
@@ -26,12 +29,15 @@ class BoxTest {
     TL_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const float middle = fused(component(step, axis), 127.5f, component(base, axis));
-      entry_bits = max_of(int(bits_of(fused(fabsf(component(step, axis)), -128.5f, middle))), entry_bits);
+      float reached = fused(fabsf(component(step, axis)), -128.5f, middle);
+      if constexpr (kHasSlack) reached -= component(slack_, axis);
+      entry_bits = max_of(int(bits_of(reached)), entry_bits);
     }
     const float entry = float_from(entry_bits);
     const float noise = entry * (kPadInCells * 0x1p-19f);  // covers the fp32 steps
-    const Vec3 pad = {fused(fabsf(step.x), kPadInCells, noise), fused(fabsf(step.y), kPadInCells, noise),
-                      fused(fabsf(step.z), kPadInCells, noise)};
+    Vec3 pad = {fused(fabsf(step.x), kPadInCells, noise), fused(fabsf(step.y), kPadInCells, noise),
+                fused(fabsf(step.z), kPadInCells, noise)};
+    if constexpr (kHasSlack) pad += slack_;
 
     // The axis that the ray crosses fastest sets the scale. One that is over 4096 times slower would
     // overflow, so it gets a smaller scale of its own; its pad outlasts the ray's stay in the node.
@@ -79,6 +85,7 @@ class BoxTest {
   TL_INLINE u32 far_bytes(int axis) const { return near_bytes_[axis] ^ 0x0101; }
 
   Vec3 origin_, inverse_;
+  Vec3 slack_;         // as a distance along the ray, with a share for the errors that grow with it
   u32 near_bytes_[3];  // selectors for permute_bytes: bytes 0 and 2, or 1 and 3, each under a zero
 };
 

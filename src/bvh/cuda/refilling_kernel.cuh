@@ -2,22 +2,22 @@
 // Ray Traversal on GPUs".
 #pragma once
 
-#include "bvh/ray_job.h"
+#include "bvh/compressed/traversal.h"
 #include "compute/device.h"
 #include "compute/warp.h"
 
 namespace twinlight {
 
-template <class Job>
-__global__ void __launch_bounds__(kBlockSize, kTraceBlocksPerSm)
+template <class Walk, class Job>
+__global__ void __launch_bounds__(kBlockSize, Walk::kBlocksPerSm)
     refilling_kernel(const __grid_constant__ Job job, const u32* ray_count, u32* claimed) {
   // A step costs as much for one lane as for all, so the rarer steps wait for this many.
   constexpr u32 kLanesForRefill = 8, kLanesForTriangles = 8;
   const u32 lane = threadIdx.x % kWarpSize, count = *ray_count;
   const auto lanes = [](bool condition) { return count_bits(__ballot_sync(kAllLanes, condition)); };
 
-  Siblings stack[kMaxTreeDepth];
-  typename Job::Walk walk;
+  typename Walk::Stack stack;
+  Walk walk;
   walk.stop();
   u32 index = kNone;
   u32 next = 0, end = 0;  // rays that the warp has claimed but not started
@@ -33,7 +33,7 @@ __global__ void __launch_bounds__(kBlockSize, kTraceBlocksPerSm)
       if (index != kNone) job.finish(index, walk.hit());
       index = next + count_bits(idle & bits_below(lane));
       if (index < min(end, count))
-        walk.start(load_constant(job.rays + index));
+        walk.start(job.tree, load_constant(job.rays + index), stack);
       else
         index = kNone;
     }

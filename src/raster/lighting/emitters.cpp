@@ -149,14 +149,15 @@ float add_primitive(const Scene& scene, const Primitive& primitive, const DMat4&
 
 }  // namespace
 
-std::vector<Emitter> find_emitters(const Scene& scene, DVec3 origin, const Box& bounds) {
+std::vector<Emitter> find_emitters(const Scene& scene, const std::function<DMat4(u32)>& to_world_of,
+                                   DVec3 origin, const Box& bounds) {
   const auto glows = [&](const Primitive& p) { return largest(scene.materials[p.material].emission) > 0; };
   std::optional<float> ambient;
   std::vector<Emitter> emitters;
-  for (const Object& object : scene.objects) {
-    const std::vector<Primitive>& primitives = scene.meshes[object.mesh].primitives;
+  for (u32 object = 0; object < scene.objects.size(); ++object) {
+    const std::vector<Primitive>& primitives = scene.meshes[scene.objects[object].mesh].primitives;
     if (std::ranges::none_of(primitives, glows)) continue;
-    DMat4 to_device = object.to_world;
+    DMat4 to_device = to_world_of(object);
     to_device[3] -= DVec4(origin, 0);
     const size_t first = emitters.size();
     float area = 0, power = 0, peak = 0;

@@ -1,6 +1,8 @@
 // The glowing triangles of a scene, on the host.
 #pragma once
 
+#include <functional>
+
 #include "scene/scene.h"
 
 namespace twinlight {
@@ -17,6 +19,7 @@ struct Emitter {
 
 /// Leaves out faint details, such as the dial of a gadget in a studio: they would cost far more than they
 /// add.
-std::vector<Emitter> find_emitters(const Scene& scene, DVec3 origin, const Box& bounds);
+std::vector<Emitter> find_emitters(const Scene& scene, const std::function<DMat4(u32)>& to_world_of,
+                                   DVec3 origin, const Box& bounds);
 
 }  // namespace twinlight

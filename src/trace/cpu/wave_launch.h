@@ -1,7 +1,7 @@
 // How a CPU runs waves: side by side, with each stage a loop on the thread that owns the wave.
 #pragma once
 
-#include "compute/device.h"
+#include "bvh/cpu/run_job.h"
 
 namespace twinlight {
 
@@ -29,14 +29,14 @@ void run_stage(Device& /*device*/, u32 count, const Step& step) {
 
 /// A RayJob of camera rays.
 template <class Job>
-void run_coherent_rays(Device& device, const Job& job, u32 count) {
-  run_stage(device, count, job);
+void run_coherent_rays(Device& /*device*/, const Job& job, u32 count) {
+  trace_range(job, 0, count);
 }
 
 /// Any other RayJob. `count` is in the device's memory.
 template <class Job>
-void run_incoherent_rays(Device& device, const Job& job, const u32* count) {
-  run_stage(device, *count, job);
+void run_incoherent_rays(Device& /*device*/, const Job& job, const u32* count) {
+  trace_range(job, 0, *count);
 }
 
 /// Calls step(i) for at least every i below *count, which is at most `most`. The step may call claim_place.

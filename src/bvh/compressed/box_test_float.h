@@ -1,21 +1,24 @@
-// A ray against a node's eight boxes in fp32, on any CPU. It never misses a box that the ray touches.
+// What cuda/box_test_half.cuh does, in plain fp32. With it a machine without a GPU can walk a compressed
+// tree.
 #pragma once
 
-#include "bvh/wide_tree.h"
+#include "bvh/compressed/node.h"
 #include "compute/cpu/lanes.h"
 
 namespace twinlight {
 
-class BoxTest {
+template <bool kHasSlack>
+class CompressedBoxTest {
  public:
-  BoxTest() = default;
-  BoxTest(Vec3 origin, Vec3 inverse_direction) : origin_(origin), inverse_(inverse_direction) {}
+  CompressedBoxTest() = default;
+  CompressedBoxTest(Vec3 origin, Vec3 inverse_direction, Vec3 slack)
+      : origin_(origin), inverse_(inverse_direction), slack_(slack * abs_of(inverse_direction)) {}
 
   /// 0xf in the nibble of each slot that the ray may touch before t_max.
-  u32 touched(const WideNode& node, float t_max) const {
+  u32 touched(const CompressedNode& node, float t_max) const {
     // Plane q of an axis is at distance base + q * step. Both sides move outwards by the rounding error.
     const Vec3 base = (node.origin - origin_) * inverse_, step = node.cell() * inverse_;
-    const Vec3 pad = abs_of(base) * 0x1p-21f + abs_of(step) * 0x1p-12f;
+    const Vec3 pad = abs_of(base) * 0x1p-21f + abs_of(step) * 0x1p-12f + slack_ * 1.001f;
     Floats enter = 0.0f, leave = t_max;
     for (int axis = 0; axis < 3; ++axis) {
       const Ints planes =
@@ -33,7 +36,7 @@ class BoxTest {
   }
 
  private:
-  Vec3 origin_, inverse_;
+  Vec3 origin_, inverse_, slack_;
 };
 
 }  // namespace twinlight

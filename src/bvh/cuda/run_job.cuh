@@ -1,0 +1,46 @@
+// How a GPU runs a RayJob. A tree with instances has kernels of its own, so that a flat one pays nothing for
+// them.
+#pragma once
+
+#include "bvh/cuda/refilling_kernel.cuh"
+#include "compute/buffer.h"
+
+namespace twinlight {
+
+/// Right for camera rays, where neighbours take the same steps.
+template <class Walk, class Job>
+struct ThreadForEachRay {
+  Job job;
+
+  TL_INLINE void operator()(u32 index) const {
+    job.finish(index, walk_to_end<Walk>(job.tree, load_constant(job.rays + index), index, job.is_solid));
+  }
+};
+
+template <class Job, class Launch>
+void with_walk(const Job& job, const Launch& launch) {
+  if (job.tree.instances)
+    launch(std::type_identity<Traversal<Job::kAsks, true>>());
+  else
+    launch(std::type_identity<Traversal<Job::kAsks, false>>());
+}
+
+template <class Job>
+void trace_coherent(Device& device, const Job& job, u32 count) {
+  with_walk(job, [&]<class Walk>(std::type_identity<Walk>) {
+    device.for_each<Walk::kBlocksPerSm>(count, ThreadForEachRay<Walk, Job>{job});
+  });
+}
+
+template <class Job>
+void trace_incoherent(Device& device, const Job& job, const u32* count) {
+  Buffer<u32> claimed(device, 1);
+  claimed.fill_bytes(0);
+  with_walk(job, [&]<class Walk>(std::type_identity<Walk>) {
+    refilling_kernel<Walk><<<device.processor_count() * Walk::kBlocksPerSm, kBlockSize, 0, device.stream()>>>(
+        job, count, claimed.data());
+  });
+  check(cudaGetLastError());
+}
+
+}  // namespace twinlight
