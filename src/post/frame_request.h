@@ -52,6 +52,9 @@ struct FrameRequest {
   float wireframe_width = 0;  // in pixels; 0 draws none
 
   WorkLimits limits;
+
+  bool is_denoised(Pass pass) const { return passes.has(pass) && denoised.has(pass); }
+  bool is_denoised() const { return is_denoised(Pass::display) || is_denoised(Pass::color); }
 };
 
 /// Hears what share of a frame is done, from 0 to 1, and answers whether to go on. After a no, the modes that

@@ -35,6 +35,11 @@ constexpr Option kQualityOptions[] = {
      [](Settings& s, Text t) { s.request.bounces = parse_whole(t, 0, kMaxBounces); }},
     {"seed", "N", "Chooses the noise. Default: 0.",
      [](Settings& s, Text t) { s.request.seed = parse_whole(t, 0, ~0u); }},
+    {"denoise", "on|off",
+     "Remove the noise of path and hybrid. Default: on for .png and .jpg, off for floats.",
+     [](Settings& s, Text t) {
+       s.request.denoised = parse_switch(t) ? PassSet{Pass::display, Pass::color} : PassSet();
+     }},
     {"time-limit", "SECONDS", "Stop adding samples after this long, in either mode.",
      [](Settings& s, Text t) { s.request.time_limit_seconds = parse_positive(t); }},
 };

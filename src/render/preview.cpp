@@ -25,6 +25,7 @@ Pixels render_alone(Renderer& renderer, const Shot& shot, Size size, Pass pass) 
   request.passes = {pass};
   request.background = {BackgroundKind::transparent};
   request.wireframe_width = 0;
+  request.denoised = {};
   // Neither another seed nor a slow machine may change the answer.
   request.seed = 0;
   request.time_limit_seconds = kInfinity;

@@ -38,7 +38,7 @@ struct CameraSettings {
 
 struct Settings {
   /// Holds the choices whose defaults are fixed. plan_shot() fills in the rest from the members below.
-  FrameRequest request = {.mode = Mode::path};
+  FrameRequest request = {.mode = Mode::path, .denoised = {Pass::display}};
 
   CameraSettings camera;
   std::optional<u32> samples;

@@ -7,6 +7,6 @@
 namespace twinlight {
 
 /// The last stage of a wave. Adds the paths' results to their pixels' means, and writes those to the film.
-void gather_paths(Device& device, const Wave& wave, const FilmMeans& means);
+void gather_paths(Device& device, const PathContext& context, const Wave& wave, const FilmMeans& means);
 
 }  // namespace twinlight

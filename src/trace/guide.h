@@ -15,18 +15,103 @@ struct GuideVertex {
   Vec3 direction;  // of this ray
 };
 
+/// For the denoiser: the first surface on a path that is neither a mirror nor clear glass.
+struct alignas(16) PathGuide {
+  enum class Kind : u8 {
+    exact,   // there is none, and the path's light has no noise
+    found,   // it is this one
+    mirror,  // it lies behind this one, unless the path went another way
+    glass,
+  };
+  static constexpr float kNormalSteps = 127;
+  static constexpr u32 kMostSteps = 15;
+
+  Vec3 albedo;     // times the tints on the way
+  float distance;  // what lies behind the first hit counts half, so that the outlines of both show
+  Vec3 emission;   // of the camera ray's hit
+  int x : 8, y : 8, z : 8;
+  Kind kind : 3;
+  u32 step : 4;
+  u32 is_certain : 1;  // whether it is a perfect mirror that the camera sees
+
+  TL_INLINE Vec3 normal() const { return Vec3(x, y, z) * (1 / kNormalSteps); }
+  TL_INLINE void set_normal(Vec3 normal) {
+    normal *= kNormalSteps;
+    x = round_to_int(normal.x), y = round_to_int(normal.y), z = round_to_int(normal.z);
+  }
+};
+
 /// Arrays with an entry for each path of a wave.
 struct Guides {
-  Vec3* albedos;  // null if the film wants none
+  Vec3* albedos;     // null if the film wants none
+  PathGuide* paths;  // null unless the frame is denoised
 
   /// Is called at each vertex of a path, in order.
   TL_INLINE void note(const GuideVertex& vertex, const Surface& surface) const {
     if (albedos && vertex.step == 0) albedos[vertex.path] = surface.base_color;
+    PathGuide guide;
+    if (!leads_to(vertex, guide)) return;
+    if (vertex.step == 0) guide.emission = vertex.throughput * surface.emission;
+    guide.albedo = albedo_seen(vertex, guide, albedo_of(surface));
+    guide.distance += vertex.step == 0 ? vertex.distance : vertex.distance / 2;
+    guide.set_normal(surface.normal);
+    guide.kind = surface.is_unlit ? end_of(guide) : kind_of(surface);
+    guide.step = vertex.step;
+    guide.is_certain = vertex.step == 0 && surface.roughness <= kPerfectRoughness && surface.metallic == 1 &&
+                       surface.clearcoat == 0;
+    paths[vertex.path] = guide;
   }
 
   /// Likewise where the ray leaves the scene.
   TL_INLINE void note_miss(const GuideVertex& vertex) const {
     if (albedos && vertex.step == 0) albedos[vertex.path] = Vec3(0);
+    PathGuide guide;
+    if (!leads_to(vertex, guide)) return;
+    guide.albedo = albedo_seen(vertex, guide, Vec3(1));
+    guide.set_normal(-vertex.direction);
+    guide.kind = end_of(guide);
+    paths[vertex.path] = guide;
+  }
+
+ private:
+  using Kind = PathGuide::Kind;
+  static constexpr float kSharpRoughness = 0.1f, kPerfectRoughness = 0.04f;
+  static constexpr float kCoatReflectance = 0.04f;
+  static constexpr float kSharpDensity = 1;  // no diffuse ray has this much
+
+  // Whether the guide so far goes on to this vertex. Most rays are told apart without reading it.
+  TL_INLINE bool leads_to(const GuideVertex& vertex, PathGuide& guide) const {
+    if (!paths || !(vertex.arriving_density > kSharpDensity) || vertex.step > PathGuide::kMostSteps)
+      return false;
+    if (vertex.step == 0) return guide = {.is_certain = true}, true;
+    guide = paths[vertex.path];
+    if (guide.step + 1u != vertex.step) return false;
+    return guide.kind == Kind::mirror ||
+           (guide.kind == Kind::glass && dot(vertex.direction, guide.normal()) < 0);
+  }
+
+  static TL_INLINE Kind end_of(const PathGuide& guide) {
+    return guide.is_certain ? Kind::exact : Kind::found;
+  }
+
+  static TL_INLINE Kind kind_of(const Surface& surface) {
+    constexpr float kMostly = 0.8f;
+    if (surface.roughness > kSharpRoughness) return Kind::found;
+    if (surface.metallic > kMostly) return Kind::mirror;
+    return surface.transmission * (1 - surface.metallic) > kMostly ? Kind::glass : Kind::found;
+  }
+
+  // Roughly. Even a black dielectric reflects.
+  static TL_INLINE Vec3 albedo_of(const Surface& surface) {
+    if (surface.is_unlit) return surface.base_color;
+    const float coat = largest(surface.reflectance) * surface.specular * (1 - surface.metallic) +
+                       kCoatReflectance * surface.clearcoat;
+    return lerp(surface.base_color, Vec3(1), min_of(coat, 1.0f));
+  }
+
+  // Glass adds its reflection to what shows through it.
+  static TL_INLINE Vec3 albedo_seen(const GuideVertex& vertex, const PathGuide& before, Vec3 albedo) {
+    return vertex.throughput * albedo + (before.kind == Kind::glass ? kCoatReflectance : 0);
   }
 };
 

@@ -1,6 +1,7 @@
 #include "trace/path_tracer.h"
 
 #include "core/stopwatch.h"
+#include "post/denoise/denoiser.h"
 #include "post/film_parts.h"
 #include "trace/center_rays.h"
 #include "trace/wave_runner.h"
@@ -26,11 +27,19 @@ size_t most_pixels_together(const FrameRequest& request) {
   return request.time_limit_seconds < kInfinity ? SIZE_MAX : request.limits.pixels_in_flight;
 }
 
+// With only the colour passes that are denoised, or only the others.
+Film part_of(Film film, const FrameRequest& request, bool denoised) {
+  if (request.is_denoised(Pass::display) != denoised) film.display = nullptr;
+  if (request.is_denoised(Pass::color) != denoised) film.color = nullptr;
+  return film;
+}
+
 PathTracer::Result trace_paths(Device& device, const PathContext& context, const FilmRegion& whole,
                                const FrameRequest& request, const Stopwatch& clock,
                                const Progress& progress) {
   const Film& film = context.film;
-  const std::vector<FilmPart> parts = split_film(whole, film, most_pixels_together(request), 0);
+  const std::vector<FilmPart> parts =
+      split_film(whole, film, most_pixels_together(request), request.is_denoised() ? Denoiser::kReach : 0);
   size_t largest_part = 0, all_parts = 0;
   for (const FilmPart& part : parts) {
     largest_part = max_of(largest_part, film.pixel_count(part.padded));
@@ -39,11 +48,16 @@ PathTracer::Result trace_paths(Device& device, const PathContext& context, const
 
   WaveRunner runner(device, context, largest_part, request);
   Rounds rounds(device, runner, request, all_parts, clock, progress);
-  const bool keeps_means = film.wants_color() && rounds.are_several(largest_part);
+  const bool keeps_means = request.is_denoised() || (film.wants_color() && rounds.are_several(largest_part));
   const Buffer<Gathered> colors(device, keeps_means ? largest_part : 0);
+  const Buffer<PixelGuide> guides(device, request.is_denoised() ? largest_part : 0);
+  Denoiser denoiser(device, request.limits.pixels_in_flight / 2);
   SampleCounts counts = {request.samples, 0};
   for (const FilmPart& part : parts) {
-    const SampleCounts taken = rounds.sample({film, part.padded, colors.data()});
+    device.begin_stage(Device::kIsGpu ? "camera rays" : "paths");
+    const FilmMeans means = {part_of(film, request, false), part.padded, colors.data(), guides.data()};
+    const SampleCounts taken = rounds.sample(means);
+    if (request.is_denoised()) denoiser.run(means, taken.fewest, part.own, part_of(film, request, true));
     counts = {min_of(counts.fewest, taken.fewest), max_of(counts.most, taken.most)};
   }
   if (progress) progress(1);
@@ -92,7 +106,6 @@ PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRe
   }
   if (!wants_paths(request.passes)) return result;
 
-  device_.begin_stage(Device::kIsGpu ? "camera rays" : "paths");
   const Result paths =
       trace_paths(device_, context, {0, int(views.size()), 0, film.height}, request, clock, progress);
   return {result.rays + paths.rays, paths.samples};

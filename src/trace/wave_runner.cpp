@@ -20,10 +20,10 @@ WaveRunner::WaveRunner(Device& device, const PathContext& context, u64 most_pixe
       arrays_(device) {
   capacity_ = u32(min_of(double(capacity_), double(most_pixels) * request.samples));
   waves_.resize(Device::kIsGpu ? 1 : device.processor_count());
-  for (Wave& wave : waves_) wave = allocate_wave();
+  for (Wave& wave : waves_) wave = allocate_wave(request.is_denoised());
 }
 
-Wave WaveRunner::allocate_wave() {
+Wave WaveRunner::allocate_wave(bool has_guides) {
   const auto queue = [&]<class State>(RayQueue<State>& of_wave) {
     of_wave = {arrays_.array<Ray>(capacity_), arrays_.array<State>(capacity_), arrays_.array<u32>(1)};
   };
@@ -33,6 +33,7 @@ Wave WaveRunner::allocate_wave() {
   wave.hits = arrays_.array<Hit>(capacity_);
   wave.results = arrays_.array<PathResult>(capacity_);
   wave.guides.albedos = context_.film.albedo ? arrays_.array<Vec3>(capacity_) : nullptr;
+  wave.guides.paths = has_guides ? arrays_.array<PathGuide>(capacity_) : nullptr;
   wave.ray_count = arrays_.copy_of(std::vector<u64>{0});
   return wave;
 }
@@ -80,7 +81,7 @@ void WaveRunner::run_wave(Wave wave, const FilmMeans& means) const {
     if (is_last || is_known_empty(device_, wave.current.count, wave.step)) break;
   }
   mark_stage(device_, "film");
-  gather_paths(device_, wave, means);
+  gather_paths(device_, context_, wave, means);
 }
 
 u64 WaveRunner::ray_count() const {

@@ -21,7 +21,7 @@ class WaveRunner {
   u64 ray_count() const;
 
  private:
-  Wave allocate_wave();
+  Wave allocate_wave(bool has_guides);
   void run_wave(Wave wave, const FilmMeans& means) const;
 
   Device& device_;
