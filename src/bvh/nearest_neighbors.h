@@ -13,12 +13,15 @@ namespace twinlight {
 
 inline constexpr int kSearchRadius = 8;
 
-/// Lower is better. Ties go by own ^ other: both sides agree on that, and equal boxes pair up rather than
-/// form a chain.
+// Areas that agree in these bits are equal. Nested boxes of nearly one size would form a chain, which leaves
+// a CPU's lanes empty.
+inline constexpr int kAreaBits = TL_DEVICE_OR_HOST(0x7fffffe0, 0x7fff8000);
+
+/// Lower is better. Ties go by own ^ other: both sides agree on that, and equal boxes pair up.
 template <Real F, class Int>
 TL_INLINE Int pairing_cost(Vec3Of<F> merged_size, Int own, Int other) {
   const F area = fused(merged_size.x + merged_size.y, merged_size.z, merged_size.x * merged_size.y);
-  return (bits_of(area) & 0x7fffffe0) | (own ^ other);
+  return (bits_of(area) & kAreaBits) | (own ^ other);
 }
 
 #ifdef __CUDACC__

@@ -10,6 +10,9 @@ struct Reinsertion {
   // As a share of the root's area. Small nodes give up at once.
   static constexpr float kLeastGain = 1e-5f;
 
+  // Where boxes all overlap nothing bounds a search, and every node would look at every other.
+  static constexpr int kMostSteps = 256;
+
   // The node leaves, with its parent, and becomes the sibling of target.
   struct Move {
     float gain;  // fall in the summed area of the inner nodes
@@ -22,14 +25,14 @@ struct Reinsertion {
   Bid* locks;
 
   // Branch and bound below top, given what removing the node gains above it.
-  TL_INLINE void search_below(u32 top, float gain, Box box, u32 pivot, Move& best) const {
+  TL_INLINE void search_below(u32 top, float gain, Box box, u32 pivot, Move& best, int& steps_left) const {
     constexpr int kStackSize = 24;
     struct {
       u32 node;
       float gain;
     } stack[kStackSize];
     int depth = 0;
-    for (stack[depth++] = {top, gain}; depth > 0;) {
+    for (stack[depth++] = {top, gain}; depth > 0 && steps_left-- > 0;) {
       const auto entry = stack[--depth];
       if (entry.gain - box.half_area() <= best.gain) continue;
       const BinaryNode target = tree.nodes[entry.node];
@@ -49,10 +52,12 @@ struct Reinsertion {
     const Box box = tree.nodes[node].box;
     Box rest = Box::empty();  // the pivot's box without the node
     float gain = tree.nodes[parent].box.half_area();
-    for (u32 from = node, pivot = parent; pivot != kNone; from = pivot, pivot = tree.parents[pivot]) {
+    int steps_left = kMostSteps;
+    for (u32 from = node, pivot = parent; pivot != kNone && steps_left > 0;
+         from = pivot, pivot = tree.parents[pivot]) {
       const BinaryNode above = tree.nodes[pivot];
       const u32 sibling = above.other_child(from);
-      search_below(sibling, gain, box, pivot, best);
+      search_below(sibling, gain, box, pivot, best, steps_left);
       rest = merge(rest, tree.nodes[sibling].box);
       if (pivot == parent) continue;
       gain += above.box.half_area() - rest.half_area();

@@ -1,14 +1,48 @@
 #include "trace/flatten.h"
 
+#include <numeric>
+
 #include "core/error.h"
 #include "shading/element.h"
-#include "trace/placed_triangles.h"
 
 namespace twinlight {
 namespace {
 
 // With their pieces, more would overflow the numbers of the builder's nodes.
 constexpr u32 kMostTriangles = 1 << 30;
+
+// The triangles of one primitive of one object.
+struct TriangleRun {
+  u32 first_number, first_id;
+};
+
+// Numbers the triangles of some objects without gaps.
+struct PlacedTriangles {
+  const TriangleRun* runs;
+  u32 run_count;
+  u32 count;
+
+  TL_INLINE u32 id_of(u32 number) const {
+    const TriangleRun run =
+        runs[find_interval(0, run_count, number, [&](u32 i) { return runs[i].first_number; })];
+    return run.first_id + (number - run.first_number);
+  }
+};
+
+PlacedTriangles number_triangles(Workspace& work, const DeviceScene& scene, std::span<const u32> objects) {
+  const Scene& source = scene.source();
+  std::vector<TriangleRun> runs;
+  u32 count = 0;
+  for (const u32 object : objects) {
+    u32 id = scene.objects()[object].first_id;
+    for (const Primitive& primitive : source.meshes[source.objects[object].mesh].primitives) {
+      if (primitive.topology == Topology::triangles)
+        runs.push_back({count, id}), count += primitive.element_count;
+      id += primitive.element_count;
+    }
+  }
+  return {work.copy_of(runs), u32(runs.size()), count};
+}
 
 enum class Space : u8 { world, mesh };
 
@@ -46,7 +80,7 @@ struct ListTriangle {
 
 TriangleList list(Device& device, Workspace& work, const DeviceScene& scene, std::span<const u32> objects,
                   Space space) {
-  const PlacedTriangles placed = list_triangles(work, scene, objects, [](const Material&) { return true; });
+  const PlacedTriangles placed = number_triangles(work, scene, objects);
   if (placed.count > kMostTriangles)
     throw DeviceError("the scene needs a ray tree of " + std::to_string(placed.count) +
                       " triangles, and one holds " + std::to_string(kMostTriangles) +
@@ -65,7 +99,9 @@ TriangleList flatten(Device& device, Workspace& work, const DeviceScene& scene,
 }
 
 TriangleList flatten(Device& device, Workspace& work, const DeviceScene& scene) {
-  return flatten(device, work, scene, all_objects(scene));
+  std::vector<u32> objects(scene.objects().size());
+  std::iota(objects.begin(), objects.end(), 0);
+  return flatten(device, work, scene, objects);
 }
 
 TriangleList mesh_triangles(Device& device, Workspace& work, const DeviceScene& scene, u32 object) {
