@@ -7,7 +7,10 @@
 namespace twinlight {
 
 /// Keeps an axis-parallel ray finite. Up to t = 2^32, it strays by under 2^-58.
-TL_INLINE float safe_inverse(float x) { return 1 / copysignf(max_of(fabsf(x), 0x1p-90f), x); }
+template <Real F>
+TL_INLINE F safe_inverse(F x) {
+  return 1.0f / with_sign(max_of(abs_of(x), F(0x1p-90f)), x);
+}
 TL_INLINE Vec3 safe_inverse(Vec3 v) { return {safe_inverse(v.x), safe_inverse(v.y), safe_inverse(v.z)}; }
 
 /// Stored by axis, so that the test's permutation of the axes is only a choice of addresses.
@@ -53,7 +56,7 @@ class TriangleTest {
 
   TriangleTest() = default;
   TL_INLINE TriangleTest(const Ray& ray, Vec3 inverse_direction)
-      : z_(largest_axis(abs_of(ray.direction))), x_(z_ == 2 ? 0 : z_ + 1), y_(x_ == 2 ? 0 : x_ + 1) {
+      : z_(main_axis(abs_of(ray.direction))), x_(z_ == 2 ? 0 : z_ + 1), y_(x_ == 2 ? 0 : x_ + 1) {
     origin_ = {pick(ray.origin, x_), pick(ray.origin, y_), pick(ray.origin, z_)};
     const float scale = pick(inverse_direction, z_);
     shear_ = {-pick(ray.direction, x_) * scale, -pick(ray.direction, y_) * scale, scale};
@@ -97,7 +100,10 @@ class TriangleTest {
   }
 
  private:
-  // Selecting would make a CPU branch, at random.
+  // These two are largest_axis and component. Those would make a CPU branch, at random.
+  static TL_INLINE int main_axis(Vec3 v) {
+    return TL_DEVICE_OR_HOST(largest_axis(v), int(v.x < max_of(v.y, v.z)) << int(v.y < v.z));
+  }
   static TL_INLINE float pick(Vec3 v, int axis) {
     [[maybe_unused]] const float all[] = {v.x, v.y, v.z};
     return TL_DEVICE_OR_HOST(component(v, axis), all[axis]);

@@ -116,7 +116,8 @@ TEST_CASE("the box test in lanes misses no box that a ray touches") {
           node.planes[axis][side].v[slot] =
               is_inside ? nextafterf(rounded, side ? kInfinity : -kInfinity) : rounded;
         }
-    const LaneBoxTest test(trial.ray.origin, safe_inverse(trial.ray.direction), trial.slack);
+    LaneBoxTest test = {};
+    test.aim(trial.ray.origin, trial.ray.direction, trial.slack);
     const Ints entries = test.entries(node, trial.ray.t_max);
     u32 slots = 0;
     for (int slot = 0; slot < 8; ++slot) slots |= entries[slot] >= 0 ? 0xfu << 4 * slot : 0;

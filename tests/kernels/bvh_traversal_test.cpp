@@ -63,6 +63,25 @@ TEST_CASE("a tiny detailed object in a vast scene") {
   check_against_brute_force(soup, {kFastBuild}, 2e-3f);
 }
 
+// A CPU walks such rays in bundles, and gives up on the wide ones.
+TEST_CASE("rays that stay together find what brute force finds") {
+  Device device = make_device();
+  Soup soup = scattered_triangles(1500);
+  for (const Triangle& triangle : warped_cube(8, [](Vec3 p) { return p; }).triangles) soup.add(triangle);
+  std::mt19937 random(1);
+  std::vector<Ray> rays;
+  for (const Ray& lead : probes(soup, Vec3(0), 2, 48)) {
+    const float widths[] = {0, 1e-7f, 1e-2f, 0.4f};
+    const float width = widths[random() % 4], lens = widths[random() % 4];
+    for (int i = 0; i < 64; ++i)
+      rays.push_back({lead.origin + in_cube(random) * lens, i % 7 ? kInfinity : 0.9f,
+                      lead.direction * (1.0f + in_cube(random) * width), u32(rays.size())});
+  }
+  rays.resize(rays.size() - 21);
+  CHECK(count_wrong(device, soup.build(device, kFastBuild), rays, brute_force(soup, rays, Query::closest),
+                    brute_force(soup, rays, Query::visible)) == 0);
+}
+
 TEST_CASE("no ray leaves a closed mesh") {
   Device device = make_device();
   const auto leaks = [&](const Soup& soup, Vec3 center, float room) {

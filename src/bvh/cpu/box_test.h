@@ -1,60 +1,100 @@
-// A ray against a node's eight boxes in fp32. It never misses a box that the ray touches.
+// Rays against boxes in fp32. No test misses a box that a ray touches.
 #pragma once
 
 #include "bvh/cpu/node.h"
+#include "bvh/triangle_test.h"
 
 namespace twinlight {
 
-class LaneBoxTest {
- public:
-  /// Distances are compared by their bits, as integers, which is faster. A box counts as touched if the ray
-  /// enters it at most this many steps of a float too late.
-  static constexpr int kTolerance = 16;
+/// Distances are compared by their bits, as integers, which is faster. A box counts as touched if a ray
+/// enters it at most this many steps of a float too late.
+inline constexpr int kBoxTolerance = 16;
 
-  LaneBoxTest() = default;
-  /// Every box counts as larger by `slack` on each side.
-  LaneBoxTest(Vec3 origin, Vec3 inverse_direction, Vec3 slack) {
-    // Plane p is at distance p * slope + base. The pad covers the base's rounding, and what safe_inverse
-    // adds.
-    const Vec3 base = -origin * inverse_direction;
-    const Vec3 pad = (abs_of(origin) * 0x1p-22f + slack * 1.001f + 0x1p-57f) * abs_of(inverse_direction);
-    for (int axis = 0; axis < 3; ++axis) {
-      const float slope = component(inverse_direction, axis);
-      const auto near = u32((2 * axis + (bits_of(slope) >> 31)) * sizeof(Floats));
-      axes_[axis] = {slope, component(base - pad, axis), component(base + pad, axis), near,
-                     u32(near ^ sizeof(Floats))};
-    }
+/// On one axis, plane p is at distance p * slope + base, give or take the pad.
+struct PlaneDistance {
+  Floats slope, base, pad;
+
+  /// The pad covers the slack, the base's rounding, and what safe_inverse adds.
+  static PlaneDistance of(Floats origin, Floats direction, Floats slack) {
+    const Floats slope = safe_inverse(direction);
+    return {slope, -origin * slope,
+            (abs_of(origin) * 0x1p-22f + (slack * 1.001f + 0x1p-57f)) * abs_of(slope)};
   }
 
-  /// The bits of the distance at which the ray enters each box, or -1 if it does not by t_max.
+  /// The pads allow for either rounding.
+  static Ints bits_at(Floats plane, Floats slope, Floats padded_base) {
+#ifdef __FP_FAST_FMAF
+    return bits_of(fused(plane, slope, padded_base));
+#else
+    return bits_of(plane * slope + padded_base);
+#endif
+  }
+};
+
+/// The bits of the distance at which a box is entered, or -1 if it is not by t_max. distance(axis, is_far)
+/// gives those of its planes.
+template <class Distance>
+TL_INLINE Ints box_entry(const Distance& distance, Floats t_max) {
+  const Ints enter = max_of(max_of(distance(0, 0), distance(1, 0)), max_of(distance(2, 0), 0));
+  const Ints leave = min_of(min_of(distance(0, 1), distance(1, 1)), min_of(distance(2, 1), bits_of(t_max)));
+  return enter | (enter > leave + kBoxTolerance);
+}
+
+/// Against a node's eight boxes.
+class LaneBoxTest {
+ public:
+  /// For one ray, to which every box counts as larger by `slack` on each side.
+  void aim(Vec3 origin, Vec3 direction, Vec3 slack) {
+    set(PlaneDistance::of(sides(origin, origin), sides(direction, direction), sides(slack, slack)));
+  }
+
+  /// For all rays whose origins and directions lie in these boxes. The directions agree in their signs.
+  void aim_bundle(Box origins, Box directions) {
+    const Floats low = sides(directions.low, directions.low), high = sides(directions.high, directions.high);
+    // Near planes are reached first from the front and at the highest speed, and far planes last from the
+    // back.
+    const Ints takes_high = bits_of(low) ^ !far_lanes();
+    set(PlaneDistance::of(
+        select(takes_high, sides(origins.high, origins.high), sides(origins.low, origins.low)),
+        select(takes_high, high, low), 0.0f));
+  }
+
+  Vec3 inverse_direction() const { return {slopes_[0], slopes_[1], slopes_[2]}; }
+  /// As slots.h has it.
+  u32 octant() const { return ~sign_bits(Ints::load(slopes_)) & 7; }
+
+  const Floats& planes(const LaneNode& node, int axis, int is_far) const {
+    return *reinterpret_cast<const Floats*>(reinterpret_cast<const u8*>(node.planes) +
+                                            offsets_[4 * is_far + axis]);
+  }
+
+  /// Of each slot, as box_entry gives it.
+  template <bool kIsBundle = false>
   Ints entries(const LaneNode& node, float t_max) const {
-    const auto distances = [&](const Axis& axis, u32 offset, float base) {
-      const Floats planes = Floats::load(reinterpret_cast<const u8*>(node.planes) + offset);
-      return bits_of(multiply_add(planes, axis.slope, base));
+    const auto distance = [&](int axis, int is_far) {
+      return PlaneDistance::bits_at(planes(node, axis, is_far), slopes_[kIsBundle ? 4 * is_far + axis : axis],
+                                    bases_[4 * is_far + axis]);
     };
-    const auto near = [&](int i) { return distances(axes_[i], axes_[i].near_offset, axes_[i].near_base); };
-    const auto far = [&](int i) { return distances(axes_[i], axes_[i].far_offset, axes_[i].far_base); };
-    const Ints enter = max_of(max_of(near(0), near(1)), max_of(near(2), 0));
-    const Ints leave = min_of(min_of(far(0), far(1)), min_of(far(2), bits_of(Floats(t_max))));
-    return enter | (enter > leave + kTolerance);
+    return box_entry(distance, t_max);
   }
 
  private:
-  struct Axis {
-    float slope, near_base, far_base;
-    u32 near_offset, far_offset;  // of the planes in a node, in bytes
-  };
+  // The low four lanes are for the near planes, and the high four for the far ones.
+  static Floats sides(Vec3 near, Vec3 far) {
+    return Floats::Vector{near.x, near.y, near.z, near.z, far.x, far.y, far.z, far.z};
+  }
+  static Ints far_lanes() { return Ints::Vector{0, 0, 0, 0, -1, -1, -1, -1}; }
 
-  // The pads allow for either rounding.
-  static Floats multiply_add(Floats a, Floats b, Floats c) {
-#ifdef __FP_FAST_FMAF
-    return fused(a, b, c);
-#else
-    return a * b + c;
-#endif
+  void set(const PlaneDistance& distance) {
+    constexpr int kRow = sizeof(Floats);
+    const Ints low_rows = lane_by_lane<int>([](int lane) { return lane % 4 * 2 * kRow; });
+    (low_rows | (((bits_of(distance.slope) >> 31) ^ far_lanes()) & kRow)).store(offsets_);
+    (distance.base + select(far_lanes(), distance.pad, -distance.pad)).store(bases_);
+    distance.slope.store(slopes_);
   }
 
-  Axis axes_[3];
+  float slopes_[kLanes], bases_[kLanes];
+  u32 offsets_[kLanes];  // of the planes in a node, in bytes
 };
 
 }  // namespace twinlight

@@ -19,7 +19,7 @@ class LinkStack {
 
   /// The slots that LaneBoxTest::entries says the ray enters.
   void push_by_distance(const LaneNode& node, Ints entries) {
-    const Ints keys = in_falling_order((entries & ~7) | lane_by_lane<int>([](int slot) { return slot; }));
+    const Ints keys = sorted_lanes(entries);
     u32* const to = end_;
     permuted(Ints::load(node.links), keys).store(to);
     keys.store(to + kPlaces);
@@ -38,7 +38,7 @@ class LinkStack {
 
   /// Drops what the ray enters after t_max.
   void drop_beyond(float t_max) {
-    const Ints limit = (bits_of(Floats(t_max)) + LaneBoxTest::kTolerance) | 7;
+    const Ints limit = (bits_of(Floats(t_max)) + kBoxTolerance) | 7;
     u32 *to = words_, *const end = end_;
     for (const u32* from = words_; from < end; from += kLanes) {
       const Ints keys = Ints::load(from + kPlaces);

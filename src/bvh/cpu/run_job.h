@@ -1,4 +1,4 @@
-// How a CPU runs a RayJob. Coherent rays take the same way as others.
+// How a CPU runs a RayJob.
 #pragma once
 
 #include "bvh/cpu/walk.h"
@@ -8,25 +8,37 @@ namespace twinlight {
 
 /// The rays from `first` to before `end`, on the calling thread.
 template <class Job>
-void trace_range(const Job& job, u32 first, u32 end) {
+void trace_range(const Job& job, u32 first, u32 end, bool are_coherent) {
+  u32 next_bundle = are_coherent ? first : kNone;
   for (; first < end; first += kRaysInFlight) {
     const u32 count = min_of(end - first, kRaysInFlight);
     Hit hits[kRaysInFlight];
-    walk_together(job.tree, Job::kAsks, job.rays + first, count, AlphaCall::to(job.is_solid, first), hits);
+    const AlphaCall is_solid = AlphaCall::to(job.is_solid, first);
+    BundleOutcome outcome = BundleOutcome::refused;
+    if (first >= next_bundle)
+      outcome = walk_as_bundle(job.tree, Job::kAsks, job.rays + first, count, is_solid, hits);
+    if (outcome == BundleOutcome::given_up) next_bundle = first + 4 * kRaysInFlight;
+    if (outcome != BundleOutcome::done)
+      walk_together(job.tree, Job::kAsks, job.rays + first, count, is_solid, hits);
     for (u32 i = 0; i < count; ++i) job.finish(first + i, hits[i]);
   }
 }
 
 template <class Job>
-void trace_coherent(Device& device, const Job& job, u32 count) {
+void trace_on_all_threads(Device& device, const Job& job, u32 count, bool are_coherent) {
   device.for_each_range(divide_up(count, kRaysInFlight), 4, [&](u32 first, u32 end) {
-    trace_range(job, first * kRaysInFlight, min_of(end * kRaysInFlight, count));
+    trace_range(job, first * kRaysInFlight, min_of(end * kRaysInFlight, count), are_coherent);
   });
 }
 
 template <class Job>
+void trace_coherent(Device& device, const Job& job, u32 count) {
+  trace_on_all_threads(device, job, count, true);
+}
+
+template <class Job>
 void trace_incoherent(Device& device, const Job& job, const u32* count) {
-  trace_coherent(device, job, *count);
+  trace_on_all_threads(device, job, *count, false);
 }
 
 }  // namespace twinlight

@@ -30,13 +30,13 @@ void run_stage(Device& /*device*/, u32 count, const Step& step) {
 /// A RayJob of camera rays.
 template <class Job>
 void run_coherent_rays(Device& /*device*/, const Job& job, u32 count) {
-  trace_range(job, 0, count);
+  trace_range(job, 0, count, true);
 }
 
 /// Any other RayJob. `count` is in the device's memory.
 template <class Job>
 void run_incoherent_rays(Device& /*device*/, const Job& job, const u32* count) {
-  trace_range(job, 0, *count);
+  trace_range(job, 0, *count, false);
 }
 
 /// Calls step(i) for at least every i below *count, which is at most `most`. The step may call claim_place.
