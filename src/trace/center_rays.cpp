@@ -1,6 +1,6 @@
 #include "trace/center_rays.h"
 
-#include "bvh/ray_job.h"
+#include "bvh/trace_rays.h"
 #include "compute/buffer.h"
 #include "shading/center_passes.h"
 
@@ -32,17 +32,17 @@ struct TraceCenter {
   StrokeOverlay strokes;
   const View* views;
   FilmRegion region;
-  bool two_sided;
   ShowsAtAll is_solid;
   RegionIds id_at;
 
-  TL_INLINE void operator()(int x, int row, int layer) const {
+  TL_INLINE Ray ray(int x, int row, int layer) const {
+    const PixelRay through = views[region.first_view + layer].ray_through(Vec2(x, region.first_row + row));
+    return {through.origin, kInfinity, through.direction, 0};
+  }
+
+  TL_INLINE void finish(int x, int row, int layer, Hit hit) const {
     const int view = region.first_view + layer;
     const Vec2 pixel(x, region.first_row + row);
-    const PixelRay through = views[view].ray_through(pixel);
-    const Ray ray = {through.origin, kInfinity, through.direction, 0};
-    const Hit hit = two_sided ? trace_ray<Query::closest>(tree, ray, 0, is_solid)
-                              : trace_ray<Query::visible>(tree, ray, 0, is_solid);
     id_at(x, row, layer) =
         strokes.canvas.keys ? strokes.nearer(hit, is_solid.scene, views[view], view, pixel, 1).id : hit.id;
   }
@@ -61,14 +61,10 @@ void trace_center_passes(Device& device, const PathContext& context, int view_co
       const FilmRegion region = {view, min_of(views, view_count - view), row,
                                  min_of(rows, film.height - row)};
       const RegionIds id_at = {ids.data(), film.width, region.row_count};
-      device.for_each_pixel<kTraceBlocksPerSm>(film.width, region.row_count, region.view_count,
-                                               TraceCenter{context.tree,
-                                                           context.strokes,
-                                                           context.views,
-                                                           region,
-                                                           context.two_sided,
-                                                           {context.scene},
-                                                           id_at});
+      const TraceCenter job = {context.tree, context.strokes, context.views, region, {context.scene}, id_at};
+      const auto trace = context.two_sided ? trace_pixels<Query::closest, TraceCenter>
+                                           : trace_pixels<Query::visible, TraceCenter>;
+      trace(device, job, film.width, region.row_count, region.view_count);
       write_center_passes(device, context.scene, context.views, film, region, id_at);
     }
 }

@@ -1,7 +1,7 @@
 // How a CPU runs a RayJob.
 #pragma once
 
-#include "bvh/cpu/walk.h"
+#include "bvh/ray_job.h"
 #include "compute/buffer.h"
 
 namespace twinlight {
@@ -39,6 +39,28 @@ void trace_coherent(Device& device, const Job& job, u32 count) {
 template <class Job>
 void trace_incoherent(Device& device, const Job& job, const u32* count) {
   trace_on_all_threads(device, job, *count, false);
+}
+
+template <Query kQuery, class Job>
+void trace_pixels(Device& device, const Job& job, int width, int height, int layers) {
+  constexpr int kSide = 8;
+  static_assert(kSide * kSide == kRaysInFlight);
+  const int across = divide_up(width, kSide), down = divide_up(height, kSide);
+  device.for_each_range(u32(across) * down * layers, 4, [&](u32 first, u32 end) {
+    for (int tile = int(first); tile < int(end); ++tile) {
+      const int left = tile % across * kSide, top = tile / across % down * kSide,
+                layer = tile / across / down;
+      const int columns = min_of(kSide, width - left), count = columns * min_of(kSide, height - top);
+      Ray rays[kRaysInFlight];
+      for (int i = 0; i < count; ++i) rays[i] = job.ray(left + i % columns, top + i / columns, layer);
+      const auto finish = [&](int i, Hit hit) {
+        job.finish(left + i % columns, top + i / columns, layer, hit);
+      };
+      const auto is_solid = [&](u32 /*ray_index*/, Hit hit) { return job.is_solid(0, hit); };
+      trace_range(RayJob<kQuery, decltype(finish), decltype(is_solid)>{job.tree, rays, finish, is_solid}, 0,
+                  count, true);
+    }
+  });
 }
 
 }  // namespace twinlight
