@@ -54,6 +54,9 @@ template <Real F>
 struct TriangleOf {
   Vec3Of<F> v[3];
 
+  TL_INLINE Vec3Of<F> size() const {
+    return max_of(max_of(v[0], v[1]), v[2]) - min_of(min_of(v[0], v[1]), v[2]);
+  }
   TL_INLINE Box box() const { return {min_of(min_of(v[0], v[1]), v[2]), max_of(max_of(v[0], v[1]), v[2])}; }
   /// Points to the side from which the corners run anticlockwise. Its length is twice the area.
   TL_INLINE Vec3Of<F> normal() const { return accurate_cross(v[1] - v[0], v[2] - v[0]); }
@@ -61,19 +64,23 @@ struct TriangleOf {
 using Triangle = TriangleOf<float>;
 
 /// The points origin + t * direction for 0 < t <= t_max.
-struct alignas(16) Ray {
-  Vec3 origin;
-  float t_max;
-  Vec3 direction;
-  u32 tag;  // the caller's, such as the number of a path
+template <Real F>
+struct alignas(kRecordAlignment<F>) RayOf {
+  Vec3Of<F> origin;
+  F t_max;
+  Vec3Of<F> direction;
+  IndexOf<F> tag;  // the caller's, such as the number of a path
 };
+using Ray = RayOf<float>;
 
 /// Which element a ray or a pixel meets, and where on it.
-struct alignas(16) Hit {
-  float t;
-  float u, v;  // the weights of the second and third corners
-  u32 id;      // counts through the elements of all objects, in the input's order; kNone for a miss
+template <Real F>
+struct alignas(kRecordAlignment<F>) HitOf {
+  F t;
+  F u, v;         // the weights of the second and third corners
+  IndexOf<F> id;  // counts through the elements of all objects, in the input's order; kNone for a miss
 };
+using Hit = HitOf<float>;
 
 /// Spreads the low 21 bits of x so that bit i becomes bit 3i: one axis of a Morton code.
 TL_INLINE u64 spread_by_three(u64 x) {

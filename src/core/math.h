@@ -136,23 +136,29 @@ TL_INLINE T gather(const Aligned<T>* array, u32 index) {
   return Aligned<T>(array[index]).value;
 }
 
+/// For a struct of numbers that a GPU should load four at a time.
+template <Real F>
+inline constexpr size_t kRecordAlignment = sizeof(F) < 16 ? 16 : sizeof(F);
+
 /// An orthonormal basis whose third axis is given.
-struct Basis {
-  Vec3 x, y, z;
+template <Real F>
+struct BasisOf {
+  Vec3Of<F> x, y, z;
 
   /// Duff et al. 2017, "Building an Orthonormal Basis, Revisited".
-  static TL_INLINE Basis around(Vec3 z) {
-    const float sign = copysignf(1, z.z), a = -1 / (sign + z.z), b = z.x * z.y * a;
+  static TL_INLINE BasisOf around(Vec3Of<F> z) {
+    const F sign = with_sign(F(1.0f), z.z), a = -1 / (sign + z.z), b = z.x * z.y * a;
     return {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
   }
-  template <Real F = float>
-  TL_INLINE Vec3Of<F> to_local(Vec3Of<F> v) const {
-    return {dot(Vec3Of<F>(x), v), dot(Vec3Of<F>(y), v), dot(Vec3Of<F>(z), v)};
+  template <Real G = F>
+  TL_INLINE Vec3Of<G> to_local(Vec3Of<G> v) const {
+    return {dot(Vec3Of<G>(x), v), dot(Vec3Of<G>(y), v), dot(Vec3Of<G>(z), v)};
   }
-  template <Real F = float>
-  TL_INLINE Vec3Of<F> to_world(Vec3Of<F> v) const {
-    return Basis{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}.to_local(v);
+  template <Real G = F>
+  TL_INLINE Vec3Of<G> to_world(Vec3Of<G> v) const {
+    return BasisOf{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}.to_local(v);
   }
 };
+using Basis = BasisOf<float>;
 
 }  // namespace twinlight

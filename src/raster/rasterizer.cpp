@@ -17,11 +17,29 @@ bool is_shaded(const FrameRequest& request) {
          request.passes.has(Pass::albedo);
 }
 
+DrawStyle style_of(const FrameRequest& request) {
+  return {request.two_sided, {request.point_size, request.line_width}, request.limits.queued_triangles};
+}
+
 struct IdOnCanvas {
   Canvas canvas;
 
   TL_INLINE u32 operator()(int x, int y, int sheet) const {
     return id_in(canvas.keys[canvas.index(x, y, sheet)]);
+  }
+};
+
+// A canvas has some of the samples of each of its views.
+struct CopyIds {
+  IdOnCanvas id_at;
+  u32* ids;  // of its first pixel's first sample
+  int own_samples;
+  size_t all_samples, pixels_per_view;
+
+  TL_INLINE void operator()(int x, int y, int view) const {
+    u32* of_pixel = ids + (view * pixels_per_view + size_t(y) * id_at.canvas.width + x) * all_samples;
+    for (int sample = 0; sample < own_samples; ++sample)
+      of_pixel[sample] = id_at(x, y, view * own_samples + sample);
   }
 };
 
@@ -73,30 +91,50 @@ u32 Rasterizer::render(std::span<const View> views, const FrameRequest& request,
   return taken.samples;
 }
 
+// Rows are split the same way whatever the device, samples and passes, since that decides how edges round.
+Rasterizer::Split Rasterizer::split_of(const FrameRequest& request, size_t sheets) const {
+  const size_t budget = request.limits.samples_in_flight;
+  const size_t row_keys = Canvas::keys_per_sheet(request.width, 1) / kTileSize;
+  const size_t sample_cost = visibility_.has_see_through() ? kCostOfLayers : 1;
+  const size_t tile_rows = budget / (row_keys * kGroupSamples * sample_cost) / kTileSize;
+  const size_t view_keys = Canvas::keys_per_sheet(request.width, request.height) * sheets;
+  const size_t views =
+      (Device::kIsGpu ? budget : min_of(budget, kKeysPerCpuBatch)) / (view_keys * sample_cost);
+  return {clamp_to<size_t>(views, 1, Visibility::kMostSheets / sheets),
+          int(clamp_to<size_t>(tile_rows, 1, kMaxImageSide)) * kTileSize};
+}
+
+void Rasterizer::find_ids(std::span<const View> views, const FrameRequest& request, const Film& film,
+                          FilmRegion whole, std::span<const Vec2> offsets, u32* ids) {
+  const Frame frame = {views, request, film, style_of(request)};
+  const auto [batch, rows] = split_of(request, min_of<size_t>(offsets.size(), kGroupSamples));
+  for (int view = 0; view < whole.view_count; view += int(batch))
+    for (int row = 0; row < whole.row_count; row += rows)
+      for (size_t sample = 0; sample < offsets.size(); sample += kGroupSamples) {
+        const FilmRegion region = {whole.first_view + view, min_of(int(batch), whole.view_count - view),
+                                   whole.first_row + row, min_of(rows, whole.row_count - row)};
+        const auto group = offsets.subspan(sample, min_of<size_t>(kGroupSamples, offsets.size() - sample));
+        const Canvas canvas = draw(frame, region, group);
+        if (visibility_.has_see_through()) visibility_.draw_see_through(canvas, frame.style, {});
+        device_.for_each_pixel(film.width, region.row_count, region.view_count,
+                               CopyIds{{canvas},
+                                       ids + film.pixel(0, row, view) * offsets.size() + sample,
+                                       int(group.size()),
+                                       offsets.size(),
+                                       film.pixel(0, 0, 1)});
+      }
+}
+
 void Rasterizer::render_all(std::span<const View> views, const FrameRequest& request, const Film& film,
                             const Progress& progress) {
   if (is_shaded(request) && pattern_.size() != request.samples) pattern_ = sample_pattern(request.samples);
-  const Frame frame = {
-      views,
-      request,
-      film,
-      {request.two_sided, {request.point_size, request.line_width}, request.limits.queued_triangles},
-      film.wants_centers() ? views_.assign(device_, views) : nullptr};
+  const Frame frame = {views, request, film, style_of(request),
+                       film.wants_centers() ? views_.assign(device_, views) : nullptr};
   const bool has_shadows = request.shadows && film.wants_color() && shadow_maps_;
 
-  // Rows are split the same way whatever the device, samples and passes, since that decides how edges round.
-  const size_t budget = request.limits.samples_in_flight;
-  const size_t row_keys = Canvas::keys_per_sheet(film.width, 1) / kTileSize;
-  const size_t sample_cost = visibility_.has_see_through() ? kCostOfLayers : 1;
-  const int rows =
-      int(clamp_to<size_t>(budget / (row_keys * kGroupSamples * sample_cost) / kTileSize, 1, kMaxImageSide)) *
-      kTileSize;
-
-  const size_t sheets = is_shaded(request) ? min_of<u32>(request.samples, kGroupSamples) : 1;
-  const size_t view_keys = Canvas::keys_per_sheet(film.width, film.height) * sheets;
-  size_t batch = (Device::kIsGpu ? budget : min_of(budget, kKeysPerCpuBatch)) / (view_keys * sample_cost);
-  batch = clamp_to<size_t>(
-      batch, 1, min_of(Visibility::kMostSheets / sheets, has_shadows ? shadow_maps_->most_views() : kNone));
+  const auto [batch_limit, rows] =
+      split_of(request, is_shaded(request) ? min_of<u32>(request.samples, kGroupSamples) : 1);
+  const size_t batch = has_shadows ? min_of<size_t>(batch_limit, shadow_maps_->most_views()) : batch_limit;
 
   const double total = double(views.size()) * film.height * request.samples;
   double done = 0;

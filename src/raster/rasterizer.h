@@ -23,6 +23,11 @@ class Rasterizer {
   u32 render(std::span<const View> views, const FrameRequest& request, const Film& film,
              const Progress& progress);
 
+  /// Writes the ids that the region's pixels see at these offsets from their centres, pixel by pixel. A
+  /// blended surface counts wherever it shows at all.
+  void find_ids(std::span<const View> views, const FrameRequest& request, const Film& film, FilmRegion whole,
+                std::span<const Vec2> offsets, u32* ids);
+
  private:
   // What only colour and albedo need.
   struct Shading {
@@ -47,6 +52,13 @@ class Rasterizer {
     const View* views_on_device;
   };
 
+  // How much of the film is drawn at once.
+  struct Split {
+    size_t views;
+    int rows;
+  };
+
+  Split split_of(const FrameRequest& request, size_t sheets) const;
   void render_all(std::span<const View> views, const FrameRequest& request, const Film& film,
                   const Progress& progress);
   void render_region(const Frame& frame, FilmRegion region, const Shadows& shadows,

@@ -11,7 +11,7 @@ namespace {
 using Text = std::string_view;
 
 // In the order of their enumerations.
-constexpr Text kModeNames[] = {"raster", "path"};
+constexpr Text kModeNames[] = {"raster", "path", "hybrid"};
 constexpr Text kToneMapNames[] = {"neutral", "agx", "aces", "filmic", "none"};
 
 constexpr u32 kMaxSamples = 1 << 24, kMaxBounces = 255, kMaxThreads = 4096;
@@ -25,7 +25,8 @@ float parse_wireframe(Text text) {
 }
 
 constexpr Option kQualityOptions[] = {
-    {"mode", "raster|path", "Rasterize, or trace paths. Default: path; raster in bench.",
+    {"mode", "raster|hybrid|path",
+     "Rasterize, add traced shadows and reflections, or trace paths. Default: path; raster in bench.",
      [](Settings& s, Text t) { s.request.mode = Mode(parse_word(t, kModeNames)); }},
     {"size", "WxH", "Picture size. Default: 1280x720, or 720 high in the camera's own shape.",
      [](Settings& s, Text t) { s.camera.size = parse_size(t); }},
@@ -40,7 +41,7 @@ constexpr Option kQualityOptions[] = {
      [](Settings& s, Text t) {
        s.request.denoised = parse_switch(t) ? PassSet{Pass::display, Pass::color} : PassSet();
      }},
-    {"time-limit", "SECONDS", "Stop adding samples after this long, in either mode.",
+    {"time-limit", "SECONDS", "Stop adding samples after this long, in any mode.",
      [](Settings& s, Text t) { s.request.time_limit_seconds = parse_positive(t); }},
 };
 

@@ -48,22 +48,23 @@ class Pipeline final : public Backend {
 
     FrameStatistics statistics;
     const Stopwatch building;
-    if (request.mode == Mode::path) {
+    if (request.mode != Mode::path && !loaded_->rasterizer)
+      loaded_->rasterizer.emplace(device_, loaded_->scene);
+    Rasterizer* rasterizer = request.mode == Mode::path ? nullptr : &*loaded_->rasterizer;
+    if (request.mode == Mode::raster)
+      rasterizer->prepare(request);
+    else
       loaded_->path_tracer.prepare(request, views.size());
-    } else {
-      if (!loaded_->rasterizer) loaded_->rasterizer.emplace(device_, loaded_->scene);
-      loaded_->rasterizer->prepare(request);
-    }
     device_.synchronize();
     statistics.build_ms = building.milliseconds();
 
-    if (request.mode == Mode::path) {
-      const PathTracer::Result result = loaded_->path_tracer.render(views, request, film, progress);
+    if (request.mode != Mode::raster) {
+      const PathTracer::Result result =
+          loaded_->path_tracer.render(views, request, film, progress, rasterizer);
       statistics.rays = result.rays;
       statistics.samples = result.samples.fewest, statistics.most_samples = result.samples.most;
     } else {
-      statistics.samples = statistics.most_samples =
-          loaded_->rasterizer->render(views, request, film, progress);
+      statistics.samples = statistics.most_samples = rasterizer->render(views, request, film, progress);
     }
     statistics.stages_ms = device_.end_stages();
     device_.synchronize();

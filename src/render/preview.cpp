@@ -52,7 +52,7 @@ bool sees_backs(Renderer& renderer, Shot shot) {
 
 Metering meter_preview(Renderer& renderer, const Shot& shot) {
   Shot metered = shot;
-  metered.request.samples = shot.request.mode == Mode::path ? kMeteredPathSamples : 1;
+  metered.request.samples = shot.request.mode == Mode::raster ? 1 : kMeteredPathSamples;
   return meter(render_alone(renderer, metered, preview_size(shot), Pass::color));
 }
 

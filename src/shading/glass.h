@@ -8,16 +8,12 @@
 namespace twinlight {
 
 /// A lobe, or several, for one direction.
-struct Response {
-  Vec3 value = {0, 0, 0};  // the BSDF times the cosine
-  float density = 0;       // of sampling it, per solid angle
+template <Real F>
+struct ResponseOf {
+  Vec3Of<F> value = Vec3(0);  // the BSDF times the cosine
+  F density = 0;              // of sampling it, per solid angle
 };
-
-/// Whether light passes straight through this surface, as through a window.
-TL_INLINE bool is_pane(const Surface& surface) {
-  return !surface.material->has_volume() &&
-         square(thin_roughness(surface.roughness, surface.material->ior)) <= kLeastAlpha;
-}
+using Response = ResponseOf<float>;
 
 class Glass {
  public:
@@ -44,6 +40,9 @@ class Glass {
     gain_ = 1 / (is_solid ? table.of_solid(material, is_inside, cos_out_, roughness) : of_thin.x + of_thin.y);
   }
 
+  /// Whether light passes straight through, as through a window.
+  TL_INLINE bool is_pane() const { return is_smooth && !is_solid && largest(tint) > 0; }
+
   struct Sample {
     Vec3 direction;
     bool is_transmitted;
@@ -51,7 +50,7 @@ class Glass {
 
   /// The direction may lie on the wrong side of the surface.
   TL_INLINE Sample sample(float choice, Vec2 random) const {
-    if (is_smooth && !is_solid) return {-out_, true};
+    if (is_pane()) return {-out_, true};
     const Vec3 facet = is_smooth ? normal_ : sample_facet(alpha_, normal_, out_, random);
     if (!is_solid) return {flipped(mirrored(out_, facet)), true};
     if (choice < reflectance(facet)) return {mirrored(out_, facet), false};

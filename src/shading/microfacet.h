@@ -1,7 +1,7 @@
 // The GGX distribution of microfacets. `alpha` is the square of glTF's roughness.
 #pragma once
 
-#include "core/math.h"
+#include "shading/angles.h"
 
 namespace twinlight {
 
@@ -35,35 +35,38 @@ TL_INLINE F ggx_visibility(F alpha, F cos_out, F cos_in) {
 }
 
 /// The point of the unit sphere at this height, and at this share of a turn around the z axis.
-TL_INLINE Vec3 on_sphere(float z, float turn) {
-  const float radius = sqrtf(saturate(1 - z * z)), angle = 2 * kPi * turn;
-  return {radius * cosf(angle), radius * sinf(angle), z};
+template <Real F = float>
+TL_INLINE Vec3Of<F> on_sphere(F z, std::type_identity_t<F> turn) {
+  return {on_circle(turn) * sqrt_of(saturate(1 - z * z)), z};
 }
 
 /// A visible normal, in the frame of the surface. Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with
 /// Spherical Caps".
-TL_INLINE Vec3 sample_visible_normal(float alpha, Vec3 out, Vec2 random) {
-  const Vec3 stretched = unit({out.x * alpha, out.y * alpha, out.z});
-  const Vec3 half = on_sphere((1 - random.y) * (1 + stretched.z) - stretched.z, random.x) + stretched;
-  return unit({half.x * alpha, half.y * alpha, half.z});
+template <Real F>
+TL_INLINE Vec3Of<F> sample_visible_normal(F alpha, Vec3Of<F> out, Vec2Of<F> random) {
+  const Vec3Of<F> stretched = unit<F>({out.x * alpha, out.y * alpha, out.z});
+  const Vec3Of<F> half = on_sphere((1 - random.y) * (1 + stretched.z) - stretched.z, random.x) + stretched;
+  return unit<F>({half.x * alpha, half.y * alpha, half.z});
 }
 
 /// The same in the world.
-TL_INLINE Vec3 sample_facet(float alpha, Vec3 normal, Vec3 out, Vec2 random) {
-  const Basis frame = Basis::around(normal);
-  const Vec3 local = frame.to_local(out);
+template <Real F>
+TL_INLINE Vec3Of<F> sample_facet(F alpha, Vec3Of<F> normal, Vec3Of<F> out, Vec2Of<F> random) {
+  const BasisOf<F> frame = BasisOf<F>::around(normal);
+  const Vec3Of<F> local = frame.to_local(out);
   return frame.to_world(sample_visible_normal(alpha, {local.x, local.y, max_of(local.z, 1e-4f)}, random));
 }
 
 /// The density of directions reflected about such normals, divided by ggx_density.
-TL_INLINE float reflection_density_factor(float alpha, float cos_out) {
+template <Real F>
+TL_INLINE F reflection_density_factor(F alpha, F cos_out) {
   return 0.5f / (cos_out + smith_term(alpha, cos_out));
 }
 
-TL_INLINE float reflection_density(float alpha, Vec3 normal, float cos_out, Vec3 facet) {
-  return dot(facet, normal) > 0
-             ? ggx_density(alpha, normal, facet) * reflection_density_factor(alpha, cos_out)
-             : 0;
+template <Real F>
+TL_INLINE F reflection_density(F alpha, Vec3Of<F> normal, F cos_out, Vec3Of<F> facet) {
+  return select(dot(facet, normal) > 0,
+                ggx_density(alpha, normal, facet) * reflection_density_factor(alpha, cos_out), 0.0f);
 }
 
 /// The share of the facets that the viewer sees which the light reaches too.

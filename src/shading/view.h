@@ -52,10 +52,11 @@ struct alignas(16) View {
   }
 
   /// A ray from a random point of the lens, which crosses the pinhole's ray in the plane of focus.
-  TL_INLINE PixelRay through_lens(const PixelRay& pinhole, Vec2 random) const {
-    const Vec2 on_lens = on_circle(random.x) * (sqrtf(random.y) * lens_radius);
-    const Vec3 aside = axes.x * on_lens.x + axes.y * on_lens.y;
-    return {pinhole.origin + aside, pinhole.direction - aside / focus_distance};
+  template <Real F>
+  TL_INLINE PixelRayOf<F> through_lens(const PixelRayOf<F>& pinhole, Vec2Of<F> random) const {
+    const Vec2Of<F> on_lens = on_circle(random.x) * (sqrt_of(random.y) * lens_radius);
+    const Vec3Of<F> aside = axes.x * on_lens.x + axes.y * on_lens.y;
+    return {pinhole.origin + aside, pinhole.direction - aside * (1 / focus_distance)};
   }
 
   /// The width and height of a pixel at some depth, in scene units.

@@ -41,21 +41,42 @@ struct alignas(16) PathGuide {
   }
 };
 
+/// What guides need of a surface.
+template <Real F>
+struct SeenSurfaceOf {
+  Vec3Of<F> base_color, emission, normal;
+  F metallic, roughness, transmission, clearcoat;
+  F gloss;  // the share of light that a black dielectric still reflects
+
+  static TL_INLINE SeenSurfaceOf of(const SurfaceOf<F>& s) {
+    return {
+        s.base_color, s.emission,     s.normal,    s.metallic,
+        s.roughness,  s.transmission, s.clearcoat, largest(s.reflectance) * s.specular * (1 - s.metallic)};
+  }
+};
+using SeenSurface = SeenSurfaceOf<float>;
+
 /// Arrays with an entry for each path of a wave.
 struct Guides {
   Vec3* albedos;     // null if the film wants none
   PathGuide* paths;  // null unless the frame is denoised
 
-  /// Is called at each vertex of a path, in order.
-  TL_INLINE void note(const GuideVertex& vertex, const Surface& surface) const {
+  /// Whether the end of a ray with this density may need noting.
+  template <Real F>
+  TL_INLINE MaskOf<F> follow(u32 step, F arriving_density) const {
+    return everywhere<F>(paths || (albedos && step == 0)) && arriving_density > kSharpDensity;
+  }
+
+  /// Is called at each of those vertices of a path, in order.
+  TL_INLINE void note(const GuideVertex& vertex, const SeenSurface& surface, bool is_unlit) const {
     if (albedos && vertex.step == 0) albedos[vertex.path] = surface.base_color;
     PathGuide guide;
     if (!leads_to(vertex, guide)) return;
     if (vertex.step == 0) guide.emission = vertex.throughput * surface.emission;
-    guide.albedo = albedo_seen(vertex, guide, albedo_of(surface));
+    guide.albedo = albedo_seen(vertex, guide, is_unlit ? surface.base_color : albedo_of(surface));
     guide.distance += vertex.step == 0 ? vertex.distance : vertex.distance / 2;
     guide.set_normal(surface.normal);
-    guide.kind = surface.is_unlit ? end_of(guide) : kind_of(surface);
+    guide.kind = is_unlit ? end_of(guide) : kind_of(surface);
     guide.step = vertex.step;
     guide.is_certain = vertex.step == 0 && surface.roughness <= kPerfectRoughness && surface.metallic == 1 &&
                        surface.clearcoat == 0;
@@ -79,10 +100,9 @@ struct Guides {
   static constexpr float kCoatReflectance = 0.04f;
   static constexpr float kSharpDensity = 1;  // no diffuse ray has this much
 
-  // Whether the guide so far goes on to this vertex. Most rays are told apart without reading it.
+  // Whether the guide so far goes on to this vertex.
   TL_INLINE bool leads_to(const GuideVertex& vertex, PathGuide& guide) const {
-    if (!paths || !(vertex.arriving_density > kSharpDensity) || vertex.step > PathGuide::kMostSteps)
-      return false;
+    if (!paths || vertex.step > PathGuide::kMostSteps) return false;
     if (vertex.step == 0) return guide = {.is_certain = true}, true;
     guide = paths[vertex.path];
     if (guide.step + 1u != vertex.step) return false;
@@ -94,19 +114,17 @@ struct Guides {
     return guide.is_certain ? Kind::exact : Kind::found;
   }
 
-  static TL_INLINE Kind kind_of(const Surface& surface) {
+  static TL_INLINE Kind kind_of(const SeenSurface& surface) {
     constexpr float kMostly = 0.8f;
     if (surface.roughness > kSharpRoughness) return Kind::found;
     if (surface.metallic > kMostly) return Kind::mirror;
     return surface.transmission * (1 - surface.metallic) > kMostly ? Kind::glass : Kind::found;
   }
 
-  // Roughly. Even a black dielectric reflects.
-  static TL_INLINE Vec3 albedo_of(const Surface& surface) {
-    if (surface.is_unlit) return surface.base_color;
-    const float coat = largest(surface.reflectance) * surface.specular * (1 - surface.metallic) +
-                       kCoatReflectance * surface.clearcoat;
-    return lerp(surface.base_color, Vec3(1), min_of(coat, 1.0f));
+  // Roughly.
+  static TL_INLINE Vec3 albedo_of(const SeenSurface& surface) {
+    return lerp(surface.base_color, Vec3(1),
+                min_of(surface.gloss + kCoatReflectance * surface.clearcoat, 1.0f));
   }
 
   // Glass adds its reflection to what shows through it.

@@ -17,30 +17,42 @@ struct LightSampler {
   bool can_be_met;        // whether a ray may find light by chance
   bool has_sized_lights;  // suns with an angle, or lights with a radius
 
-  TL_INLINE LightSample sample(const SceneView& scene, const LightReceiver& receiver, Vec2 random,
-                               bool all_two_sided) const {
-    const KindChances kinds = kind_chances(receiver);
-    LightSample sample;
-    float chance = kinds.environment;
-    if (random.x < kinds.environment) {
-      sample = environment.sample(scene.environment, environment.table_for(receiver),
-                                  {random.x / chance, random.y});
-    } else {
-      random.x -= kinds.environment;
-      const bool is_sun = random.x < kinds.suns;
-      chance = is_sun ? kinds.suns : kinds.lamps;
-      if (chance == 0) return {};
-      random.x = min_of((is_sun ? random.x : random.x - kinds.suns) / chance, kBelowOne);
-      const Pick light = tree_of(is_sun).pick(in_tree(receiver, is_sun), random);
-      if (light.chance == 0) return {};
-      chance *= light.chance, random.x = light.rest;
-      sample = light.index < first_emitter
-                   ? SphereLight(load_constant(scene.lights + light.index), receiver.position).sample(random)
-                   : load_constant(emitters.all + (light.index - first_emitter))
-                         .sample(scene, receiver.position, random, all_two_sided);
-    }
-    sample.light *= 1 / chance;
-    sample.density *= chance;
+  template <Real F = float>
+  TL_INLINE LightSampleOf<F> sample(const SceneView& scene, const LightReceiverOf<F>& receiver,
+                                    Vec2Of<F> random, bool all_two_sided,
+                                    MaskOf<F> among = everywhere<F>(true)) const {
+    const KindChances<F> kinds = kind_chances(receiver);
+    LightSampleOf<F> sample;
+    const MaskOf<F> is_sky = sample.is_environment = among && random.x < kinds.environment;
+    if (any(is_sky))
+      sample.take(
+          is_sky,
+          environment.sample<F>(scene.environment, receiver, {random.x / kinds.environment, random.y}),
+          kinds.environment);
+
+    random.x -= kinds.environment;
+    const MaskOf<F> is_sun = random.x < kinds.suns;
+    const F kind_chance = select(is_sun, kinds.suns, kinds.lamps);
+    random.x = min_of(select(is_sun, random.x, random.x - kinds.suns) / kind_chance, kBelowOne);
+    for_each_distinct(
+        IndexOf<F>(is_sun), among && !is_sky && kind_chance > 0, [&](bool of_suns, MaskOf<F> of_kind) {
+          const PickOf<F> light = tree_of(of_suns).pick(in_tree(receiver, of_suns), random, of_kind);
+          const Vec2Of<F> place(light.rest, random.y);
+          const F chance = kind_chance * light.chance;
+          const MaskOf<F> is_found = of_kind && light.chance > 0,
+                          is_emitter = is_found && light.index >= first_emitter;
+          if (any(is_emitter)) {
+            const EmitterOf<F> emitter =
+                gather(emitters.all, select(is_emitter, light.index - first_emitter, 0u));
+            sample.take(is_emitter, emitter.sample(scene, receiver.position, place, all_two_sided), chance);
+          }
+          for_each_distinct(light.index, is_found && !is_emitter, [&](u32 number, MaskOf<F> is_own) {
+            sample.take(
+                is_own,
+                SphereLightOf<F>(load_constant(scene.lights + number), receiver.position).sample(place),
+                chance);
+          });
+        });
     return sample;
   }
 
@@ -81,7 +93,7 @@ struct LightSampler {
   /// Of sample() picking one of the scene's lights.
   TL_INLINE float chance_of_sphere(const SceneView& scene, const LightReceiver& receiver, u32 number) const {
     const bool is_sun = scene.lights[number].kind == LightKind::sun;
-    const KindChances kinds = kind_chances(receiver);
+    const KindChances<float> kinds = kind_chances(receiver);
     return (is_sun ? kinds.suns : kinds.lamps) * tree_of(is_sun).chance_of(number, in_tree(receiver, is_sun));
   }
 
@@ -93,43 +105,48 @@ struct LightSampler {
     return chance > 0 ? chance * emitters.all[number].density(direction, hit.t) : 0;
   }
 
-  TL_INLINE float density_of_environment(const LightReceiver& receiver, Vec3 direction) const {
+  template <Real F = float>
+  TL_INLINE F density_of_environment(const LightReceiverOf<F>& receiver, Vec3Of<F> direction) const {
     if (!environment.tables) return 0;
-    return kind_chances(receiver).environment *
-           environment.density(environment.table_for(receiver), direction);
+    return kind_chances(receiver).environment * environment.density(receiver, direction);
   }
 
  private:
+  template <Real F>
   struct KindChances {
-    float environment, suns, lamps;  // they add up to 1, unless no light can arrive
+    F environment, suns, lamps;  // they add up to 1, unless no light can arrive
   };
 
   TL_INLINE const LightTree& tree_of(bool is_sun) const { return is_sun ? suns : lamps; }
 
-  static TL_INLINE LightReceiver in_tree(const LightReceiver& receiver, bool is_sun) {
-    return {is_sun ? Vec3(0) : receiver.position, receiver.normal};
+  template <Real F>
+  static TL_INLINE LightReceiverOf<F> in_tree(const LightReceiverOf<F>& receiver, bool is_sun) {
+    return {is_sun ? Vec3Of<F>(0.0f) : receiver.position, receiver.normal};
   }
 
   // Unshadowed light says little about what arrives: a lamp can outshine the sky, indoors. So chances go by
   // the square root of each kind's irradiance, and have a floor. They are sixteenths, which stratified
   // samples divide up without noise.
-  TL_INLINE KindChances kind_chances(const LightReceiver& receiver) const {
+  template <Real F>
+  TL_INLINE KindChances<F> kind_chances(const LightReceiverOf<F>& receiver) const {
     if (!suns.clusters && !lamps.clusters)
-      return {float(environment.tables && environment.table_for(receiver).irradiance > 0), 0, 0};
+      return {select(environment.irradiance(receiver) > 0, 1.0f, 0.0f), 0.0f, 0.0f};
     if (!environment.tables && !(suns.clusters && lamps.clusters))
-      return {0, float(suns.clusters != nullptr), float(lamps.clusters != nullptr)};
+      return {0.0f, float(suns.clusters != nullptr), float(lamps.clusters != nullptr)};
 
-    const float of_sky = environment.tables ? sqrtf(environment.table_for(receiver).irradiance) : 0;
-    const float of_suns = sqrtf(suns.rough_irradiance(in_tree(receiver, true)));
-    const float of_lamps = sqrtf(lamps.rough_irradiance(receiver));
-    const float lamp_chance = share_of(1, of_lamps, of_sky + of_suns, 2.0f / 16);
-    const float sun_chance = share_of(1 - lamp_chance, of_suns, of_sky, 1.0f / 16);
-    return {of_sky > 0 ? 1 - lamp_chance - sun_chance : 0, sun_chance, lamp_chance};
+    const F of_sky = sqrt_of(environment.irradiance(receiver));
+    const F of_suns = sqrt_of(suns.rough_irradiance(in_tree(receiver, true)));
+    const F of_lamps = sqrt_of(lamps.rough_irradiance(receiver));
+    const F lamp_chance = share_of<F>(1.0f, of_lamps, of_sky + of_suns, 2.0f / 16);
+    const F sun_chance = share_of(1 - lamp_chance, of_suns, of_sky, 1.0f / 16);
+    return {select(of_sky > 0, 1 - lamp_chance - sun_chance, 0.0f), sun_chance, lamp_chance};
   }
 
-  static TL_INLINE float share_of(float whole, float own, float others, float least_left) {
-    if (own == 0 || others == 0) return own > 0 ? whole : 0;
-    return clamp_to(rintf(16 * whole * own / (own + others)) / 16, 1.0f / 16, whole - least_left);
+  template <Real F>
+  static TL_INLINE F share_of(F whole, F own, F others, float least_left) {
+    const F shared =
+        clamp_to(floor_of(16 * whole * own / (own + others) + 0.5f) / 16, F(1.0f / 16), whole - least_left);
+    return select(own > 0, select(others > 0, shared, whole), 0.0f);
   }
 };
 

@@ -26,7 +26,8 @@ LightLeaf leaf_of(const Light& light, DVec3 origin) {
 std::vector<LightLeaf> punctual_leaves(const DeviceScene& scene, bool of_suns) {
   std::vector<LightLeaf> leaves;
   for (const Light& light : scene.source().lights)
-    leaves.push_back((light.kind == LightKind::sun) == of_suns ? leaf_of(light, scene.origin()) : LightLeaf{});
+    leaves.push_back((light.kind == LightKind::sun) == of_suns ? leaf_of(light, scene.origin())
+                                                               : LightLeaf{});
   return leaves;
 }
 

@@ -12,7 +12,9 @@ class LightTables {
 
   const LightSampler& sampler() const { return sampler_; }
   /// Whether they also serve a frame with this setting.
-  bool suits(bool all_two_sided) const { return all_two_sided == all_two_sided_ || sampler_.emitters.count == 0; }
+  bool suits(bool all_two_sided) const {
+    return all_two_sided == all_two_sided_ || sampler_.emitters.count == 0;
+  }
 
  private:
   Workspace arrays_;

@@ -9,13 +9,14 @@ namespace twinlight {
 struct NearestLevelSampler {
   TextureView textures;
 
-  TL_INLINE Vec3 sample(u32 texture, const Footprint& footprint) const {
+  template <Real F>
+  TL_INLINE Vec3Of<F> sample(u32 texture, const FootprintOf<F>& footprint) const {
     const TextureLayout& layout = textures.layouts[texture];
-    const Vec2 size(layout.width, layout.height), x = footprint.per_x * size, y = footprint.per_y * size;
+    const Vec2 size(layout.width, layout.height);
+    const Vec2Of<F> x = footprint.per_x * size, y = footprint.per_y * size;
     // Half the exponent of twice the squared length is the rounded logarithm of the length.
-    const int exponent = int(bits_of(2 * max_of(dot(x, x), dot(y, y))) >> 23) - 127;
-    const TextureLevel<float> level(layout, textures.texels,
-                                    clamp_from_zero(exponent >> 1, layout.last_level));
+    const IntOf<F> exponent = IntOf<F>(bits_of(2 * max_of(dot(x, x), dot(y, y))) >> 23) - 127;
+    const TextureLevel<F> level(layout, textures.texels, clamp_from_zero(exponent >> 1, layout.last_level));
     return textures.bilinear(level, footprint.at);
   }
 };

@@ -34,8 +34,8 @@ Film part_of(Film film, const FrameRequest& request, bool denoised) {
   return film;
 }
 
-PathTracer::Result trace_paths(Device& device, const PathContext& context, const FilmRegion& whole,
-                               const FrameRequest& request, const Stopwatch& clock,
+PathTracer::Result trace_paths(Device& device, const PathContext& context, FirstHits* first_hits,
+                               const FilmRegion& whole, const FrameRequest& request, const Stopwatch& clock,
                                const Progress& progress) {
   const Film& film = context.film;
   const std::vector<FilmPart> parts =
@@ -46,7 +46,7 @@ PathTracer::Result trace_paths(Device& device, const PathContext& context, const
     all_parts += film.pixel_count(part.padded);
   }
 
-  WaveRunner runner(device, context, largest_part, request);
+  WaveRunner runner(device, context, largest_part, request, first_hits);
   Rounds rounds(device, runner, request, all_parts, clock, progress);
   const bool keeps_means = request.is_denoised() || (film.wants_color() && rounds.are_several(largest_part));
   const Buffer<Gathered> colors(device, keeps_means ? largest_part : 0);
@@ -67,6 +67,7 @@ PathTracer::Result trace_paths(Device& device, const PathContext& context, const
 }  // namespace
 
 void PathTracer::prepare(const FrameRequest& request, size_t view_count) {
+  if (request.mode == Mode::hybrid && !wants_paths(request.passes)) return;
   tree_.prepare(device_, scene_, expected_rays(request, view_count), request.limits.copied_triangles);
   if (wants_paths(request.passes) && !(lights_ && lights_->suits(request.two_sided)))
     lights_.emplace(device_, scene_, request.two_sided);
@@ -78,36 +79,42 @@ void PathTracer::note_moves(std::span<const ObjectMove> moves) {
 }
 
 PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRequest& request,
-                                      const Film& film, const Progress& progress) {
+                                      const Film& film, const Progress& progress, Rasterizer* rasterizer) {
   const Stopwatch clock;
   const u64 pixel_count = u64(film.width) * film.height * views.size();
   Result result = {0, {request.samples, request.samples}};
   if (pixel_count == 0) return result;
 
   const Buffer<View> device_views(device_, views);
+  std::optional<FirstHits> first_hits;
+  if (rasterizer) first_hits.emplace(device_, *rasterizer, views, request, film);
   OverlayMemory overlay_memory;
   const PathContext context = {
       .scene = scene_.view(),
       .tree = tree_.view(),
       .lights = lights_ ? lights_->sampler() : LightSampler{},
-      .strokes = draw_stroke_overlay(device_, scene_, views, request, overlay_memory),
+      .strokes =
+          rasterizer ? StrokeOverlay() : draw_stroke_overlay(device_, scene_, views, request, overlay_memory),
       .views = device_views.data(),
       .film = film,
-      .bounces = min_of(request.bounces, kNone - 1),
+      .bounces = int(min_of(request.bounces, 1u << 30)),
       .seed_key = hash(request.seed),
-      .footprint_scale = max_of(1 / sqrtf(float(request.samples)), 0.125f),
+      .footprint_scale = 1 / sqrtf(float(request.samples)),
       .jitters = request.samples > 1,
       .two_sided = request.two_sided,
-      .has_alpha_tests = tree_.has_alpha_tests()};
-  if (film.wants_centers()) {
+      .has_alpha_tests = tree_.has_alpha_tests(),
+      .sample_offsets = first_hits ? first_hits->offsets().data() : nullptr};
+  if (film.wants_centers() && first_hits) {
+    first_hits->draw_center_passes();
+  } else if (film.wants_centers()) {
     device_.begin_stage("passes");
     trace_center_passes(device_, context, int(views.size()), request.limits.paths_in_flight);
     result.rays += pixel_count;
   }
   if (!wants_paths(request.passes)) return result;
 
-  const Result paths =
-      trace_paths(device_, context, {0, int(views.size()), 0, film.height}, request, clock, progress);
+  const Result paths = trace_paths(device_, context, first_hits ? &*first_hits : nullptr,
+                                   {0, int(views.size()), 0, film.height}, request, clock, progress);
   return {result.rays + paths.rays, paths.samples};
 }
 

@@ -11,6 +11,8 @@
 
 namespace twinlight {
 
+class Rasterizer;
+
 class PathTracer {
  public:
   struct Result {
@@ -27,8 +29,9 @@ class PathTracer {
   /// After DeviceScene::move_objects. The next prepare() catches up.
   void note_moves(std::span<const ObjectMove> moves);
 
+  /// With a rasterizer, the mode is hybrid.
   Result render(std::span<const View> views, const FrameRequest& request, const Film& film,
-                const Progress& progress);
+                const Progress& progress, Rasterizer* rasterizer);
 
  private:
   Device& device_;

@@ -40,7 +40,7 @@ struct MeetDrawn {
     const PathContext& context = is_solid.context;
     const FilmPixel pixel = wave.range.pixel(context.film, path / wave.range.sample_count);
     const View& view = context.views[pixel.view];
-    const Vec2 start = wave.range.start(context, path);
+    const Vec2 start = wave.range.start<float>(context, path).point;
     Ray& ray = wave.current.rays[path];
     const float depth_per_t = dot(ray.direction, view.axes.z);
     if (!context.is_hybrid()) {
@@ -49,8 +49,8 @@ struct MeetDrawn {
       if (hit.id != wave.hits[path].id && is_solid(path, hit)) wave.hits[path] = hit;
       return;
     }
-    const u32 id =
-        context.first_hits.id(context.film.pixel(pixel.x, pixel.y, pixel.view), wave.range.sample(path));
+    const size_t drawn_pixel = context.film.pixel(pixel.x, pixel.y, pixel.view) - wave.first_drawn_pixel;
+    const u32 id = wave.drawn_ids[drawn_pixel * wave.range.sample_count + path % wave.range.sample_count];
     const Hit hit = wave.hits[path] =
         id == kNone ? Hit{kInfinity, 0, 0, kNone} : hit_on(context.scene, id, view, start, depth_per_t);
     if (!context.scene.has_blending) return;
@@ -59,6 +59,16 @@ struct MeetDrawn {
         context.scene.materials[Element(context.scene, id).primitive(context.scene).material].alpha_mode ==
             AlphaMode::blend;
     if (!is_blended || is_solid(path, hit)) ray.t_max = 0;
+  }
+};
+
+struct RetireRays {
+  Wave wave;
+
+  TL_INLINE void operator()(u32 /*only*/) const {
+    if (wave.step == 0 && wave.drawn_ids) *wave.current.count = 0;  // they were not traced
+    for (u32* count : {wave.current.count, wave.shadows.count, wave.occlusions.count})
+      if (count) *wave.ray_count += *count, *count = 0;
   }
 };
 
@@ -114,5 +124,7 @@ void connect_lights(Device& device, const PathContext& context, const Wave& wave
   trace_shadows(device, context, wave, wave.shadows, kShadowStream);
   if (context.is_hybrid()) trace_shadows(device, context, wave, wave.occlusions, kOcclusionStream);
 }
+
+void retire_rays(Device& device, const Wave& wave) { run_stage(device, 1, RetireRays{wave}); }
 
 }  // namespace twinlight

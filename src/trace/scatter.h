@@ -9,174 +9,208 @@
 namespace twinlight {
 
 /// A ray that a path may send on.
-template <class State>
+template <Real F, template <class> class State>
 struct Offspring {
-  bool exists = false;
-  Ray ray;
-  State state;
+  MaskOf<F> exists = everywhere<F>(false);
+  RayOf<F> ray;
+  State<F> state;
 };
 
+template <Real F>
 struct Scattered {
-  Offspring<PathState> next;
-  Offspring<ShadowState> shadow, occlusion;
+  Offspring<F, PathStateOf> next;
+  Offspring<F, ShadowStateOf> shadow, occlusion;
 };
 
+/// Layered materials, and paths inside a solid, need `kLayers` and a float.
+///
 /// A hybrid path goes on only along the sharp lobes. The soft ones get an occlusion ray, which sees the
 /// environment or nothing.
-template <bool kLayers, bool kHybrid>
-class PathVertex : PathHit<kLayers> {
+template <Real F, bool kLayers, bool kHybrid>
+class PathVertex : public PathHit<F> {
  public:
-  TL_INLINE PathVertex(const PathContext& context, const Wave& wave, u32 index)
-      : Base(context, wave, index) {}
+  using Base = PathHit<F>;
+  using Base::Base;
 
-  TL_INLINE void scatter(Scattered& out) {
-    this->meet_sized_lights();
-    if (hit_.id == kNone) return this->leave_scene();
+  TL_INLINE void scatter(const ElementOf<F>& element, Scattered<F>& out) {
     const SceneView& scene = context_.scene;
-    const Element element(scene, hit_.id);
-    const Triangle triangle = element.in_world(scene);
+    const TriangleOf<F> triangle = element.in_world(scene);
     const u32 material_index = element.primitive(scene).material;
     const Material& material = scene.materials[material_index];
-    const bool is_front =
-        (dot(triangle.normal(), ray_.direction) < 0) != bool(scene.objects[element.object].is_mirrored);
-    this->cross_volume(material, is_front);
-    this->meet_emitter(element, material, is_front);
-    if (!this->is_first() && !material.unlit && !may_go_on(material)) return;
+    const Mask is_front = (dot(triangle.normal(), ray_.direction) < 0) !=
+                          everywhere<F>(scene.objects[element.object].is_mirrored);
+    this->meet_sized_lights();
+    if constexpr (kLayers) cross_volume(material, is_front);
+    this->meet_emitter(material, is_front);
+    if (!this->is_first() && !material.unlit) is_alive_ = is_alive_ && is_worth_shading(material);
+    if (!any(is_alive_)) return;
 
     const PathTextures textures = {scene.textures};
-    const Point point = {scene, textures, element, this->footprint(triangle)};
-    const Surface surface = point.template surface<kLayers>(triangle, -ray_.direction);
-    wave_.guides.note(this->for_guides(), surface);
+    const SurfacePoint<PathTextures, F> point = {scene, textures, element, this->footprint(triangle)};
+    const SurfaceOf<F> surface = point.template surface<kLayers>(triangle, -ray_.direction);
+    collect(surface);
+    if (surface.is_unlit || !context_.film.wants_color()) return;
+
+    const Vector up = surface.geometric_normal;
+    Site site = {{surface, -ray_.direction, scene.albedo_table},
+                 {triangle, {hit_.u, hit_.v}, up, point.bulge(triangle, up)},
+                 surface.smooth_normal,
+                 material_index};
+    const Glass& glass = site.bsdf.glass();
+    // In hybrid, light is sought only on the way out of a solid, since shadow rays would cross it as well.
+    if (!glass.is_smooth && !(kHybrid && glass.is_solid && !glass.is_inside))
+      site.receiver_normal = Vector(0.0f);
+    if constexpr (kLayers) {
+      if (bounce() > context_.bounces) {
+        if (glass.is_pane()) pass_pane(site, glass.tint, out.next);
+        return;
+      }
+    }
+    if (!(glass.is_inside && glass.is_smooth)) sample_light(site, out.shadow);
+
+    // The ray after the last bounce only looks for light.
+    if (!context_.lights.can_be_met && !glass.is_pane()) is_alive_ = is_alive_ && bounce() < context_.bounces;
+    if (!any(is_alive_)) return;
+    const Vec2Of<F> choices = draw(kChoicesDraw);
+    if (kHybrid) sample_occlusion(site, choices.x, out.occlusion);
+    go_on(site, site.bsdf.template sample<kFollowed>(choices.x, draw(kDirectionDraw)), choices.y, out.next);
+  }
+
+ private:
+  using Base::context_;
+  using Base::hit_;
+  using Base::is_alive_;
+  using Base::path_;
+  using Base::ray_;
+  using Base::wave_;
+  using Vector = Vec3Of<F>;
+  using Mask = MaskOf<F>;
+  using PathTextures = std::conditional_t<kLayers, CalledNearestLevelSampler, NearestLevelSampler>;
+
+  enum Draw : u8 { kLightDraw, kDirectionDraw, kChoicesDraw, kOcclusionDraw, kShadingDraw, kDrawsPerVertex };
+  static constexpr Lobes kFollowed = kHybrid ? Lobes::sharp : Lobes::all;
+  static constexpr int kFirstRouletteBounce = kHybrid ? 1 : 2;
+
+  // All that is kept of the surface.
+  struct Site {
+    BsdfSamplerOf<F, kLayers> bsdf;
+    Departure<F> departure;
+    Vector receiver_normal;
+    u32 material;
+
+    TL_INLINE LightReceiverOf<F> receiver() const { return {departure.above(), receiver_normal}; }
+    /// Whether sample_light can find light in this direction.
+    TL_INLINE Mask receives(Vector direction) const { return dot(direction, receiver_normal) >= 0; }
+  };
+
+  TL_INLINE IntOf<F> bounce() const { return int(wave_.step) - path_.panes(); }
+
+  TL_INLINE Vec2Of<F> draw(Draw which) const {
+    return path_.sampler.square(kPixelDraw + 1 + wave_.step * kDrawsPerVertex + which);
+  }
+
+  // Russian roulette. The square root spares dim paths, which in a dark room may be all there is.
+  static TL_INLINE Mask survives(Vector& throughput, Mask is_at_risk, F random) {
+    const F chance = select(is_at_risk, min_of(sqrt_of(largest(throughput)), 1.0f), 1.0f);
+    throughput *= 1 / chance;
+    return random < chance;
+  }
+
+  TL_INLINE Mask is_worth_shading(const Material& material) {
+    const bool may_be_pane = kLayers && material.is_glass() && !material.has_volume();
+    const Mask goes_on = bounce() <= context_.bounces || everywhere<F>(may_be_pane);
+    // Most of hybrid's reflections are faint, and not worth lighting each time.
+    return kHybrid ? goes_on && survives(path_.throughput, bounce() == 1, draw(kShadingDraw).x) : goes_on;
+  }
+
+  // The back of a solid tells which volume the ray has crossed, even among nested ones. For other surfaces,
+  // the path remembers.
+  TL_INLINE void cross_volume(const Material& material, bool is_front) {
+    if (!is_front && material.is_glass() && material.has_volume())
+      path_.throughput *= unabsorbed(material, hit_.t);
+    else if (path_.volume() != kNone)
+      path_.throughput *= unabsorbed(context_.scene.materials[path_.volume()], hit_.t);
+  }
+
+  TL_INLINE u32 volume_beyond(const Site& site, bool is_transmitted) const {
+    const Glass& glass = site.bsdf.glass();
+    if (glass.is_solid && is_transmitted != glass.is_inside) return site.material;
+    return glass.is_inside ? kNone : path_.volume();
+  }
+
+  TL_INLINE void collect(const SurfaceOf<F>& surface) const {
+    this->for_each_guided([&](auto lane) {
+      wave_.guides.note(this->for_guides(lane), lane(SeenSurfaceOf<F>::of(surface)), surface.is_unlit);
+    });
     if (this->is_first())
       this->begin_result(surface.is_unlit ? surface.base_color : surface.emission,
                          surface.is_unlit ? Coverage::unlit : Coverage::lit);
     else if (surface.is_unlit)
       this->add_to_result(surface.base_color);
-    if (surface.is_unlit || !context_.film.wants_color()) return;
-
-    const BsdfSampler bsdf(surface, -ray_.direction, scene.albedo_table);
-    const bool takes_light_from_behind =
-        !bsdf.glass().is_smooth && !(kHybrid && bsdf.glass().is_solid && is_front);
-    const Place place = {Departure(triangle, {hit_.u, hit_.v}, surface.geometric_normal,
-                                   point.bulge(triangle, surface.geometric_normal)),
-                         takes_light_from_behind ? Vec3(0) : surface.smooth_normal, material_index};
-    if (bounce() > context_.bounces) {  // this ray only looks for light
-      if (kLayers && is_pane(surface))
-        go_on(bsdf, place, {ray_.direction, bsdf.glass().tint, kInfinity, true}, 0, out.next);
-      return;
-    }
-    if (bsdf.has_density()) sample_light(bsdf, place, out.shadow);
-    if (bounce() == context_.bounces && !context_.lights.can_be_met && !(kLayers && is_pane(surface))) return;
-    const Vec2 choices = draw(kChoicesDraw);
-    if (kHybrid) sample_occlusion(bsdf, place, choices.x, out.occlusion);
-    go_on(bsdf, place, bsdf.sample<kFollowed>(choices.x, draw(kDirectionDraw)), choices.y, out.next);
   }
 
- private:
-  using Base = PathHit<kLayers>;
-  using Base::context_;
-  using Base::hit_;
-  using Base::path_;
-  using Base::ray_;
-  using Base::wave_;
-  using PathTextures = std::conditional_t<kLayers, CalledNearestLevelSampler, NearestLevelSampler>;
-  using Point = SurfacePoint<PathTextures>;
-
-  enum Draw : u8 { kLightDraw, kDirectionDraw, kChoicesDraw, kOcclusionDraw, kShadingDraw, kDrawsPerVertex };
-  static constexpr Lobes kFollowed = kHybrid ? Lobes::sharp : Lobes::all;
-  static constexpr u32 kFirstRouletteBounce = kHybrid ? 1 : 2;
-
-  struct Place {
-    Departure departure;
-    Vec3 receiver_normal;
-    u32 material;
-
-    TL_INLINE LightReceiver receiver() const { return {departure.above(), receiver_normal}; }
-    /// Whether sample_light can find light in this direction.
-    TL_INLINE bool receives(Vec3 direction) const { return dot(direction, receiver_normal) >= 0; }
-  };
-
-  TL_INLINE u32 bounce() const { return kLayers ? wave_.step - path_.panes : wave_.step; }
-
-  TL_INLINE Vec2 draw(Draw which) const {
-    return path_.sampler.square(kPixelDraw + 1 + wave_.step * kDrawsPerVertex + which);
-  }
-
-  // Russian roulette. The square root spares dim paths, which in a dark room may be all there is.
-  static TL_INLINE bool survives(Vec3& throughput, float random) {
-    const float chance = min_of(sqrtf(largest(throughput)), 1.0f);
-    throughput *= 1 / chance;
-    return random < chance;
-  }
-
-  // Most of hybrid's reflections are faint, and not worth lighting each time.
-  TL_INLINE bool may_go_on(const Material& material) {
-    if (bounce() > context_.bounces) return kLayers && material.is_glass() && !material.has_volume();
-    return !kHybrid || bounce() != 1 || survives(path_.throughput, draw(kShadingDraw).x);
-  }
-
-  TL_INLINE void sample_light(const BsdfSampler& bsdf, const Place& place,
-                              Offspring<ShadowState>& shadow) const {
-    const LightSample sample =
-        context_.lights.sample(context_.scene, place.receiver(), draw(kLightDraw), context_.two_sided);
-    if (!(largest(sample.light) > 0 && place.receives(sample.direction))) return;
-    const auto weighed = [&](Response lobes) {
-      return lobes.value * mis_weight(sample.density, lobes.density);
-    };
-    Vec3 reflected = weighed(bsdf.respond<kFollowed>(sample.direction));
+  TL_INLINE void sample_light(const Site& site, Offspring<F, ShadowStateOf>& shadow) const {
+    const LightSampleOf<F> sample = context_.lights.sample(context_.scene, site.receiver(), draw(kLightDraw),
+                                                           context_.two_sided, is_alive_);
+    const Mask arrives = is_alive_ && largest(sample.light) > 0 && site.receives(sample.direction);
+    if (!any(arrives)) return;
+    const ResponseOf<F> followed = site.bsdf.template respond<kFollowed>(sample.direction);
+    Vector light = followed.value * mis_weight(sample.density, followed.density);
     if (kHybrid) {
-      const Response soft = bsdf.respond<Lobes::soft>(sample.direction);
-      reflected += sample.is_environment ? weighed(soft) : soft.value;
+      const ResponseOf<F> soft = site.bsdf.template respond<Lobes::soft>(sample.direction);
+      light += soft.value * F(select(sample.is_environment, mis_weight(sample.density, soft.density), 1.0f));
     }
-    const bool is_transmitted = kLayers && !bsdf.is_reflected(sample.direction);
-    Vec3 light = path_.throughput * sample.light * reflected;
-    if (const u32 volume = volume_after(bsdf, place, is_transmitted);
-        volume != kNone && sample.distance < kInfinity)
-      light *= unabsorbed(context_.scene.materials[volume], sample.distance);
-    shadow = {largest(light) > 0,
-              place.departure.ray_to(sample.direction, sample.distance, is_transmitted, ray_.tag),
+    light *= path_.throughput * sample.light;
+    bool is_transmitted = false;
+    if constexpr (kLayers) {
+      is_transmitted = !site.bsdf.is_reflected(sample.direction);
+      if (const u32 volume = volume_beyond(site, is_transmitted);
+          volume != kNone && sample.distance < kInfinity)
+        light *= unabsorbed(context_.scene.materials[volume], sample.distance);
+    }
+    shadow = {arrives && largest(light) > 0,
+              site.departure.ray_to(sample.direction, sample.distance, is_transmitted, ray_.tag),
               {light}};
   }
 
-  TL_INLINE void sample_occlusion(const BsdfSampler& bsdf, const Place& place, float choice,
-                                  Offspring<ShadowState>& occlusion) const {
-    const BsdfSample sample = bsdf.sample<Lobes::soft>(choice, draw(kOcclusionDraw));
-    const float light_density = place.receives(sample.direction) ? context_.lights.density_of_environment(
-                                                                       place.receiver(), sample.direction)
-                                                                 : 0;
-    const Vec3 light = path_.throughput * sample.weight *
-                       context_.scene.environment.radiance(sample.direction) *
-                       mis_weight(sample.density, light_density);
-    occlusion = {largest(light) > 0, place.departure.ray(sample.direction, false, ray_.tag), {light}};
+  TL_INLINE void sample_occlusion(const Site& site, F choice, Offspring<F, ShadowStateOf>& occlusion) const {
+    const BsdfSampleOf<F> sample = site.bsdf.template sample<Lobes::soft>(choice, draw(kOcclusionDraw));
+    const F light_density =
+        select(site.receives(sample.direction),
+               context_.lights.density_of_environment(site.receiver(), sample.direction), 0.0f);
+    const Vector light = path_.throughput * sample.weight *
+                         context_.scene.environment.radiance(sample.direction) *
+                         mis_weight(sample.density, light_density);
+    occlusion = {
+        is_alive_ && largest(light) > 0, site.departure.ray(sample.direction, false, ray_.tag), {light}};
   }
 
-  TL_INLINE u32 volume_after(const BsdfSampler& bsdf, const Place& place, bool is_transmitted) const {
-    if (!kLayers) return kNone;
-    if (!bsdf.glass().is_solid) return path_.volume;
-    if (is_transmitted) return bsdf.glass().is_inside ? kNone : place.material;
-    return bsdf.glass().is_inside ? place.material : path_.volume;
+  // Shadow rays pass a pane too, so this ray still competes with that of the surface before.
+  TL_INLINE void pass_pane(const Site& site, Vec3 weight, Offspring<F, PathStateOf>& next) const {
+    next = {largest(weight) > 0, site.departure.ray(ray_.direction, true, ray_.tag), path_};
+    PathState& path = next.state;
+    path.throughput *= weight, path.beyond_receiver += hit_.t, path.pass_pane();
+    path.cone = path.cone_of(path.cone_width_at(hit_.t), path.cone_spread());
   }
 
-  TL_INLINE void go_on(const BsdfSampler& bsdf, const Place& place, const BsdfSample& sample, float random,
-                       Offspring<PathState>& next) const {
-    PathState& path = next.state = path_;
-    path.throughput *= sample.weight;
-    next.exists = largest(path.throughput) > 0;
-    next.ray = place.departure.ray(sample.direction, kLayers && sample.is_transmitted, ray_.tag);
-    path.cone_width = this->cone_width();
-    if (kLayers && sample.is_transmitted && bsdf.glass().is_smooth && !bsdf.glass().is_solid) {
-      // Shadow rays pass a pane too, so this ray still competes with that of the surface before.
-      path.beyond_receiver += hit_.t;
-      path.panes = min_of<u16>(path.panes + 1, kFreePanes);
-      return;
-    }
-    if (bounce() >= kFirstRouletteBounce) next.exists &= survives(path.throughput, random);
-    path.density = place.receives(sample.direction) ? sample.density : kInfinity;
-    path.receiver_normal = PackedNormal::of(place.receiver_normal), path.beyond_receiver = 0;
-    path.volume = volume_after(bsdf, place, sample.is_transmitted);
+  TL_INLINE void go_on(const Site& site, const BsdfSampleOf<F>& sample, F random,
+                       Offspring<F, PathStateOf>& next) const {
+    if constexpr (kLayers)
+      if (sample.is_transmitted && site.bsdf.glass().is_pane()) return pass_pane(site, sample.weight, next);
+    Vector throughput = path_.throughput * sample.weight;
+    const Mask carries_light = is_alive_ && largest(throughput) > 0;
+    next.exists = carries_light && survives(throughput, bounce() >= kFirstRouletteBounce, random);
+    next.ray = site.departure.ray(sample.direction, sample.is_transmitted, ray_.tag);
     // The less likely the direction, the wider the lobe that this ray stands for.
-    path.cone_spread = max_of(path.cone_spread,
-                              0.125f * context_.footprint_scale * inverse_sqrt(max_of(sample.density, 0.1f)));
+    const F lobe_spread = 0.125f * context_.footprint_scale * inverse_sqrt(max_of(sample.density, 0.1f));
+    next.state = {throughput,
+                  select(site.receives(sample.direction), sample.density, kInfinity),
+                  site.receiver_normal,
+                  0.0f,
+                  path_.sampler,
+                  path_.cone_of(path_.cone_width_at(hit_.t), max_of(path_.cone_spread(), lobe_spread)),
+                  path_.glass};
+    if constexpr (kLayers) next.state.set_volume(volume_beyond(site, sample.is_transmitted));
   }
 };
 

@@ -22,7 +22,7 @@ struct StochasticAlpha {
   }
 
   TL_INLINE float fraction(u32 ray_index, u32 draw) const {
-    return range.sampler(context, rays[ray_index].tag).fraction(draw);
+    return range.start<float>(context, rays[ray_index].tag).sampler.fraction(draw);
   }
 };
 
@@ -58,8 +58,9 @@ struct TintedShadows {
         SurfacePoint<CalledNearestLevelSampler>(scene, textures, element, {{hit.u, hit.v}, {0, 0}, {0, 0}})
             .surface<true>(element.in_world(scene), -direction);
     if (material.has_volume() && !surface.is_front) return Vec3(surface.transmission > 0);
-    if (!is_hybrid && !is_pane(surface)) return Vec3(0);
-    return LayeredBsdf(surface, -direction, scene.albedo_table).straight_through(surface);
+    const LayeredBsdf bsdf(surface, -direction, scene.albedo_table);
+    return is_hybrid || Glass(surface, bsdf, scene.albedo_table).is_pane() ? bsdf.straight_through(surface)
+                                                                           : Vec3(0);
   }
 };
 

@@ -6,27 +6,13 @@
 #include "bvh/wide_tree.h"
 #include "compute/device.h"
 #include "post/film.h"
+#include "trace/first_hits.h"
 #include "trace/guide.h"
 #include "trace/light_sampler.h"
+#include "trace/path_state.h"
 #include "trace/stroke_overlay.h"
 
 namespace twinlight {
-
-/// What the rasterizer sees at some samples of every pixel, which hybrid takes in place of camera rays.
-struct FirstHits {
-  const u32* ids = nullptr;  // a whole film for each sample
-  size_t pixel_count = 0;
-  u32 first_sample = 0;
-  const Vec2* offsets = nullptr;  // of the samples from the pixel's centre; they repeat
-  u32 offset_count = 0;
-
-  TL_INLINE u32 id(size_t pixel, u32 sample) const {
-    return ids[(sample - first_sample) * pixel_count + pixel];
-  }
-};
-
-/// Passing this many panes uses up none of a path's bounces.
-inline constexpr u16 kFreePanes = 8;
 
 /// What is the same for all paths of a frame.
 struct PathContext {
@@ -36,16 +22,16 @@ struct PathContext {
   StrokeOverlay strokes;
   const View* views;
   Film film;
-  u32 bounces;
+  int bounces;
   u32 seed_key;
   float footprint_scale;  // more samples filter more, and leave less to the mip levels
   bool jitters, two_sided, has_alpha_tests;
-  FirstHits first_hits;
+  const Vec2* sample_offsets;  // for hybrid: see FirstHits
 
-  TL_INLINE bool is_hybrid() const { return first_hits.offsets; }
+  TL_INLINE bool is_hybrid() const { return sample_offsets; }
   /// Whether the hits of these rays send nothing on. Albedo alone needs only camera rays.
   TL_INLINE bool ends_paths_at(u32 step) const {
-    return step > u64(bounces) + (scene.has_glass ? kFreePanes : 0) || !film.wants_color();
+    return step > u32(bounces) + (scene.has_glass ? kFreePanes : 0) || !film.wants_color();
   }
 };
 
@@ -56,6 +42,13 @@ struct FilmPixel {
   int x, y, view;
 };
 
+template <Real F>
+struct PathStart {
+  IndexOf<F> view;
+  Vec2Of<F> point;  // in that view's picture
+  SamplerOf<F> sampler;
+};
+
 /// Which paths a wave holds: some samples of some pixels. A pixel's samples are neighbours, since their
 /// camera rays are the most alike.
 struct PathRange {
@@ -64,7 +57,6 @@ struct PathRange {
   u32 first_sample, sample_count;
 
   TL_INLINE u32 path_count() const { return pixel_count * sample_count; }
-  TL_INLINE u32 sample(u32 path) const { return first_sample + path % sample_count; }
 
   /// Pixels are numbered down the columns of bands that are four rows high, so that any run of them is
   /// compact.
@@ -78,46 +70,27 @@ struct PathRange {
     return {int(rest / rows), int(top + rest % rows), int(first_view + view)};
   }
 
-  /// The view is no part of the key, so a view is the same alone as among others.
-  TL_INLINE Sampler sampler(const PathContext& context, u32 path) const {
-    const FilmPixel at = pixel(context.film, path / sample_count);
-    return {hash(at.y * kMaxImageSide + at.x, context.seed_key), sample(path)};
+  template <Real F>
+  TL_INLINE PathStart<F> start(const PathContext& context, IndexOf<F> path) const {
+    const IndexOf<F> number = quotient(path, sample_count);
+    const WordOf<F> sample = WordOf<F>(path - number * sample_count) + first_sample;
+    IntOf<F> x = 0, y = 0;
+    IndexOf<F> view = 0;
+    for_each_distinct(number, everywhere<F>(true), [&](u32 own, MaskOf<F> is_own) {
+      const FilmPixel at = pixel(context.film, own);
+      x = select(is_own, at.x, x), y = select(is_own, at.y, y), view = select(is_own, u32(at.view), view);
+    });
+    // The view is no part of the key, so a view is the same alone as among others.
+    const SamplerOf<F> sampler(hash<F>(WordOf<F>(y * kMaxImageSide + x), context.seed_key), sample);
+    Vec2Of<F> point(to_float(x), to_float(y));
+    if (context.is_hybrid()) {
+      const IndexOf<F> repeated = IndexOf<F>(sample & (FirstHits::kMostOffsets - 1));
+      point += gather(context.sample_offsets, repeated);
+    } else if (context.jitters) {
+      point += sampler.square(kPixelDraw) - 0.5f;
+    }
+    return {view, point, sampler};
   }
-
-  /// Where in its view's picture a path starts.
-  TL_INLINE Vec2 start(const PathContext& context, u32 path) const {
-    const FilmPixel at = pixel(context.film, path / sample_count);
-    const FirstHits& drawn = context.first_hits;
-    if (context.is_hybrid()) return Vec2(at.x, at.y) + drawn.offsets[sample(path) % drawn.offset_count];
-    return Vec2(at.x, at.y) + (context.jitters ? sampler(context, path).square(kPixelDraw) - 0.5f : Vec2(0));
-  }
-};
-
-struct PackedNormal {
-  short x = 0, y = 0, z = 0;
-
-  static TL_INLINE PackedNormal of(Vec3 v) {
-    return {short(v.x * 32766), short(v.y * 32766), short(v.z * 32766)};
-  }
-  TL_INLINE Vec3 unpacked() const { return Vec3(x, y, z) * (1.0f / 32766); }
-};
-
-/// What a path carries beside its ray, whose direction is of unit length and whose tag is the path's number.
-struct alignas(16) PathState {
-  Vec3 throughput;
-  float density;                  // per solid angle, of the ray's direction
-  float cone_width, cone_spread;  // at the ray's origin, and per unit of distance
-  Sampler sampler;
-  // The last surface that sampled the lights. It lies behind the ray's origin if a pane is in between.
-  PackedNormal receiver_normal = {};
-  u16 panes = 0;
-  float beyond_receiver = 0;
-  u32 volume = kNone;  // the material of the solid that the ray is in
-};
-
-struct alignas(16) ShadowState {
-  Vec3 light;               // that the path gains unless the ray is blocked
-  u32 first_glass = kNone;  // the id of a triangle whose tint is in `light`
 };
 
 /// Rays without gaps. Their order may depend on timing, but no result does.
@@ -126,13 +99,6 @@ struct RayQueue {
   Ray* rays;
   State* states;
   u32* count;
-};
-
-enum class Coverage : u32 { none, lit, unlit };
-
-struct alignas(16) PathResult {
-  Vec3 radiance;
-  Coverage coverage;
 };
 
 struct Wave {
@@ -144,6 +110,8 @@ struct Wave {
   PathResult* results;                        // of each path
   Guides guides;
   u64* ray_count;
+  const u32* drawn_ids;  // for hybrid: what FirstHits drew, from this pixel of the film on
+  size_t first_drawn_pixel;
 };
 
 // The stages. On a CPU each runs on the calling thread.

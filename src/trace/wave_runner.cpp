@@ -13,9 +13,10 @@ constexpr u64 kPathsPerReport = 1 << 16;
 }  // namespace
 
 WaveRunner::WaveRunner(Device& device, const PathContext& context, u64 most_pixels,
-                       const FrameRequest& request)
+                       const FrameRequest& request, FirstHits* first_hits)
     : device_(device),
       context_(context),
+      first_hits_(first_hits),
       capacity_(clamp_to(request.limits.paths_in_flight, 1u, kMostPathsInWave)),
       arrays_(device) {
   capacity_ = u32(min_of(double(capacity_), double(most_pixels) * request.samples));
@@ -39,7 +40,8 @@ Wave WaveRunner::allocate_wave(bool has_guides) {
 }
 
 u32 WaveRunner::most_samples(u64 pixel_count) const {
-  return min_of(capacity_, max_of(kUsualSamplesPerWave, u32(capacity_ / pixel_count)));
+  const u32 most = min_of(capacity_, max_of(kUsualSamplesPerWave, u32(capacity_ / pixel_count)));
+  return first_hits_ ? min_of(most, first_hits_->most_samples(pixel_count)) : most;
 }
 
 bool WaveRunner::run(const FilmMeans& means, u32 first_sample, u32 sample_count, const Progress& progress) {
@@ -47,6 +49,8 @@ bool WaveRunner::run(const FilmMeans& means, u32 first_sample, u32 sample_count,
   const u64 span = capacity_ / sample_count;  // of pixels
   const u64 spans_per_report =
       Device::kIsGpu ? 1 : waves_.size() * max_of<u64>(kPathsPerReport / (span * sample_count), 8);
+  const u32* drawn_ids = first_hits_ ? first_hits_->draw(means.region, first_sample, sample_count) : nullptr;
+  if (first_hits_ && !Device::kIsGpu) device_.begin_stage("paths");
   for (u64 done = 0; done < pixel_count;) {
     const u64 end = min_of(done + spans_per_report * span, pixel_count);
     const auto run_span = [&](u32 i, int thread) {
@@ -54,6 +58,7 @@ bool WaveRunner::run(const FilmMeans& means, u32 first_sample, u32 sample_count,
       Wave wave = waves_[thread];
       wave.range = {u32(first / per_view), u32(first % per_view), u32(min_of(span, end - before)),
                     first_sample, sample_count};
+      wave.drawn_ids = drawn_ids, wave.first_drawn_pixel = means.first_pixel();
       run_wave(wave, means);
     };
     for_each_wave(device_, u32(divide_up(end - done, span)), run_span);

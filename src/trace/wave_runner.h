@@ -8,7 +8,9 @@ namespace twinlight {
 
 class WaveRunner {
  public:
-  WaveRunner(Device& device, const PathContext& context, u64 most_pixels, const FrameRequest& request);
+  /// `first_hits` is null unless the mode is hybrid.
+  WaveRunner(Device& device, const PathContext& context, u64 most_pixels, const FrameRequest& request,
+             FirstHits* first_hits);
 
   /// That one run() over so many pixels can take.
   u32 most_samples(u64 pixel_count) const;
@@ -26,6 +28,7 @@ class WaveRunner {
 
   Device& device_;
   const PathContext& context_;
+  FirstHits* first_hits_;
   u32 capacity_;  // of a wave, in paths
   Workspace arrays_;
   std::vector<Wave> waves_;  // one for a GPU, or one for each thread

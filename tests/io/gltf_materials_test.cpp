@@ -25,6 +25,23 @@ TEST_CASE("material factors are read and clamped") {
   CHECK(scene.warnings.empty());
 }
 
+TEST_CASE("layers are read") {
+  const Loaded scene = Gltf()
+                           .with(R"({"materials": [{"extensions": {
+      "KHR_materials_clearcoat": {"clearcoatFactor": 0.5, "clearcoatRoughnessFactor": 0.25},
+      "KHR_materials_sheen": {"sheenColorFactor": [1, 0.5, 0], "sheenRoughnessFactor": 0.75},
+      "KHR_materials_volume": {"thicknessFactor": 3, "attenuationDistance": 2, "attenuationColor": [1, 0.25, 0]}}},
+      {"extensions": {"KHR_materials_volume": {"attenuationColor": [1, 0.25, 0]}}}]})")
+                           .load();
+  const Material& m = scene.materials[0];
+  CHECK(std::vector{m.clearcoat, m.clearcoat_roughness, m.sheen_roughness, m.thickness} ==
+        std::vector<float>{0.5f, 0.25f, 0.75f, 3});
+  CHECK(m.sheen_color == Vec3(1, 0.5f, 0));
+  CHECK(glm::distance(glm::exp(-m.absorption), Vec3(1, 0.5f, 0)) < 1e-6f);
+  CHECK(scene.materials[1].absorption == Vec3(0));
+  CHECK(scene.warnings.empty());
+}
+
 TEST_CASE("textures") {
   Gltf file;
   const u32 texels[] = {0xff0000ff, 0x8000ff00};

@@ -8,14 +8,6 @@ namespace {
 
 using doctest::Approx;
 
-void in_every_mode(Stage stage, const std::function<void(const Stage&, Renderer&)>& test) {
-  for (const Mode mode : {Mode::raster, Mode::path}) {
-    INFO(std::string(mode == Mode::raster ? "raster" : "path"));
-    stage.request.mode = mode;
-    on_every_device([&](Renderer& renderer) { test(stage, renderer); });
-  }
-}
-
 bool is_near(DVec3 a, DVec3 b, double tolerance = 1e-5) { return glm::length(a - b) <= tolerance; }
 
 }  // namespace

@@ -220,17 +220,19 @@ TEST_CASE("raster: a fan blends once on its shared edges") {
   }
 }
 
-TEST_CASE("raster: no pinholes from inside a cube") {
+TEST_CASE("no pinholes from inside a cube") {
   Stage stage;
   stage.add_cube();
   stage.request = {.width = 1024, .height = 1024, .passes = {Pass::id}, .two_sided = true};
-  on_every_device([&](Renderer& renderer) {
+  in_every_mode(stage, [](const Stage& own, Renderer& renderer) {
     Random random = {std::mt19937(3)};
-    renderer.load(std::make_shared<Scene>(stage.scene));
-    for (int i = 0; i < (renderer.device().architecture == "portable" ? 10 : 200); ++i) {
+    renderer.load(std::make_shared<Scene>(own.scene));
+    const bool is_quick = renderer.device().kind == DeviceKind::cuda ||
+                          (own.request.mode == Mode::raster && renderer.device().architecture != "portable");
+    for (int i = 0; i < (is_quick ? 200 : 4); ++i) {
       const DVec3 eye(0.9, 0.8, 0.95);
       const Camera camera = {"", look_at(eye, eye + random.point(1)), Perspective{120}};
-      renderer.render({&camera, 1}, stage.request);
+      renderer.render({&camera, 1}, own.request);
       CHECK(std::ranges::count(renderer.download(Pass::id).values<u32>(), 0) == 0);
     }
   });

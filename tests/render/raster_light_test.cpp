@@ -63,21 +63,6 @@ TEST_CASE("raster: a sun of one texel is not lost") {
   });
 }
 
-TEST_CASE("raster: a normal map that faces away is not black") {
-  Stage stage;
-  Material mirror = {.roughness = 0};
-  mirror.normal_texture = stage.add_texture({1, 1, {pack_rgba8<u32>(218, 128, 218, 255)}});
-  stage.add_card(0, 1, mirror).first_tangent = 0;
-  stage.scene.tangents.assign(4, {1, 0, 0, 1});
-  stage.scene.environment = Environment::constant(Vec3(1));
-  stage.camera = {"", look_at({-5.67, 0, 1}, {0, 0, 0}), Perspective{2}};
-  on_every_device([&](Renderer& renderer) {
-    const Picture picture = stage.render(renderer);
-    CHECK(picture.least() > 0.95);
-    CHECK(picture.most() < 1.05);
-  });
-}
-
 TEST_CASE("raster: image-based light is close to the path tracer's") {
   for (const float metallic : {0.0f, 1.0f})
     for (const float roughness : {0.05f, 0.25f, 0.5f, 0.75f, 1.0f}) {

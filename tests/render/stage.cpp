@@ -1,5 +1,7 @@
 #include "render/stage.h"
 
+#include "render/options.h"
+
 #include <numeric>
 
 namespace twinlight::test {
@@ -168,6 +170,14 @@ std::vector<Picture> Stage::render(Renderer& renderer, const std::vector<Pass>& 
   pictures.reserve(passes.size());
   for (const Pass pass : passes) pictures.emplace_back(renderer.download(pass));
   return pictures;
+}
+
+void in_every_mode(Stage stage, const std::function<void(const Stage&, Renderer&)>& test) {
+  for (const Mode mode : {Mode::raster, Mode::hybrid, Mode::path}) {
+    INFO(name_of(mode));
+    stage.request.mode = mode;
+    on_every_device([&](Renderer& renderer) { test(stage, renderer); });
+  }
 }
 
 }  // namespace twinlight::test

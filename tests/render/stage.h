@@ -81,4 +81,7 @@ struct Stage {
   }
 };
 
+/// Runs `test` on every device with the stage in each mode.
+void in_every_mode(Stage stage, const std::function<void(const Stage&, Renderer&)>& test);
+
 }  // namespace twinlight::test

@@ -96,20 +96,26 @@ inline Vec3Of<Floats> gather(const Vec3* array, Ints index) {
   return {front.first, front.second, gather_neighbors<float>(&array->y, sizeof(Vec3), index).second};
 }
 
-/// Loads each lane's vector whole, and transposes.
-inline Vec4Of<Floats> gather(const Vec4* array, Ints index) {
-  using Four [[gnu::vector_size(16)]] = float;
-  const StoredIndices indices(index);
-  const auto load = [&](int lane) { return std::bit_cast<Four>(array[indices.of_lane[lane]]); };
-  const auto pair = [&](int lane) {
-    return __builtin_shufflevector(load(lane), load(lane + 4), 0, 1, 2, 3, 4, 5, 6, 7);
-  };
+/// Transposes the 4 x 4 matrices in the low and in the high lanes.
+inline std::array<Floats, 4> transposed(std::array<Floats, 4> rows) {
   const auto low = [](auto a, auto b) { return __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13); };
   const auto high = [](auto a, auto b) { return __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15); };
-  const Floats::Vector a = pair(0), b = pair(1), c = pair(2), d = pair(3);
+  const Floats::Vector a = rows[0].v, b = rows[1].v, c = rows[2].v, d = rows[3].v;
   return {Floats(low(low(a, c), low(b, d))), Floats(high(low(a, c), low(b, d))),
           Floats(low(high(a, c), high(b, d))), Floats(high(high(a, c), high(b, d)))};
 }
+
+/// Loads each lane's vector whole.
+inline Vec4Of<Floats> gather(const Vec4* array, const StoredIndices& indices) {
+  using Four [[gnu::vector_size(16)]] = float;
+  const auto load = [&](int lane) { return std::bit_cast<Four>(array[indices.of_lane[lane]]); };
+  const auto pair = [&](int lane) {
+    return Floats(__builtin_shufflevector(load(lane), load(lane + 4), 0, 1, 2, 3, 4, 5, 6, 7));
+  };
+  const std::array<Floats, 4> columns = transposed({pair(0), pair(1), pair(2), pair(3)});
+  return {columns[0], columns[1], columns[2], columns[3]};
+}
+inline Vec4Of<Floats> gather(const Vec4* array, Ints index) { return gather(array, StoredIndices(index)); }
 
 template <class T>
 auto gather(const Aligned<T>* array, Ints index) {
@@ -132,17 +138,39 @@ Struct<float> lane_of(const Struct<Floats>& wide, int lane) {
   return std::bit_cast<Struct<float>>(one);
 }
 
-inline void set_lane(Vec3Of<Floats>& wide, int lane, Vec3 one) {
-  wide.x.v[lane] = one.x, wide.y.v[lane] = one.y, wide.z.v[lane] = one.z;
+template <class Wide, class One = Vec3>
+void set_lane(Wide& wide, int lane, const One& one) {
+  static_assert(sizeof(Wide) == kLanes * sizeof(One));
+  for (size_t at = 0; at < sizeof one; at += sizeof(u32))
+    std::memcpy(reinterpret_cast<u8*>(&wide) + at * kLanes + lane * sizeof(u32),
+                reinterpret_cast<const u8*>(&one) + at, sizeof(u32));
+}
+
+/// As OnlyLane. An int lane reads as a u32, which is what an index is for one float.
+struct OneLane {
+  int lane;
+
+  float operator()(const Floats& wide) const { return wide[lane]; }
+  u32 operator()(const Ints& wide) const { return wide[lane]; }
+  template <class Wide>
+  auto operator()(const Wide& wide) const {
+    return lane_of(wide, lane);
+  }
+  template <class Wide, class One>
+  void set(Wide& wide, const One& one) const {
+    set_lane(wide, lane, one);
+  }
+};
+
+template <class Visit>
+void for_each_lane(Ints among, Visit visit) {
+  for (u32 left = sign_bits(among); left;) visit(OneLane{take_lowest(left)});
 }
 
 template <class Function, class... Arguments>
 [[gnu::noinline]] Vec3Of<Floats> in_each_lane(Ints among, Function function, const Arguments&... arguments) {
   Vec3Of<Floats> colors(0.0f);
-  for (u32 left = sign_bits(among); left;) {
-    const int lane = take_lowest(left);
-    set_lane(colors, lane, function(lane_of(arguments, lane)...));
-  }
+  for_each_lane(among, [&](OneLane lane) { lane.set(colors, function(lane(arguments)...)); });
   return colors;
 }
 

@@ -7,6 +7,8 @@
 #include <immintrin.h>
 #endif
 
+#include <concepts>
+
 #include "core/real.h"
 
 namespace twinlight {
@@ -27,6 +29,10 @@ struct Lanes {
   Lanes() = default;
   Lanes(T value) : v{value, value, value, value, value, value, value, value} {}
   Lanes(Vector vector) : v(vector) {}
+  /// Between signed and unsigned.
+  template <std::integral Other>
+    requires std::integral<T>
+  explicit Lanes(Lanes<Other> other) : v(Vector(other.v)) {}
 
   static Lanes load(const void* from) {
     Lanes loaded;
@@ -49,6 +55,7 @@ struct Lanes {
   friend Lanes operator<<(Lanes a, int bits) { return a.v << bits; }
   Lanes& operator+=(Lanes other) { return *this = *this + other; }
   Lanes& operator-=(Lanes other) { return *this = *this - other; }
+  Lanes& operator^=(Lanes other) { return *this = *this ^ other; }
   Lanes& operator*=(Lanes other) { return *this = *this * other; }
 
   // A comparison gives -1 where it holds and 0 elsewhere.
@@ -69,11 +76,13 @@ struct Lanes {
 
 using Floats = Lanes<float>;
 using Ints = Lanes<int>;
+using Words = Lanes<u32>;
 
 template <>
 struct RealTraits<Floats> {
   using Int = Ints;
   using Index = Ints;
+  using Word = Words;
   using Mask = Ints;
 };
 
@@ -82,6 +91,8 @@ Lanes<T> lane_by_lane(OfLane of_lane) {
   return typename Lanes<T>::Vector{of_lane(0), of_lane(1), of_lane(2), of_lane(3),
                                    of_lane(4), of_lane(5), of_lane(6), of_lane(7)};
 }
+
+inline Ints lane_numbers() { return Ints::Vector{0, 1, 2, 3, 4, 5, 6, 7}; }
 
 /// Looks only at the mask's sign.
 inline Floats select(Ints mask, Floats if_true, Floats if_false) {
@@ -112,7 +123,20 @@ inline Floats floor_of(Floats x) { return _mm256_floor_ps(x.v); }
 inline Floats sqrt_of(Floats x) { return _mm256_sqrt_ps(x.v); }
 /// Bit i says whether lane i is negative, as it is where a comparison holds.
 inline u32 sign_bits(Ints x) { return _mm256_movemask_ps(float_from(x).v); }
+inline Words reverse_bits(Words x) {
+  const auto table = [](int a, int b, int c, int d) { return _mm256_setr_epi32(a, b, c, d, a, b, c, d); };
+  const auto look_up = [](__m256i in, Words at) {
+    return Words(Words::Vector(_mm256_shuffle_epi8(in, __m256i(at.v))));
+  };
+  const __m256i nibbles = table(0x0c040800, 0x0e060a02, 0x0d050901, 0x0f070b03);
+  const Words bytes = look_up(nibbles, x & 0x0f0f0f0f) << 4 | look_up(nibbles, x >> 4 & 0x0f0f0f0f);
+  return Words::Vector(
+      _mm256_shuffle_epi8(__m256i(bytes.v), table(0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f)));
+}
 #else
+inline Words reverse_bits(Words x) {
+  return lane_by_lane<u32>([&](int i) { return reverse_bits(x[i]); });
+}
 TL_INLINE Floats fused(Floats a, Floats b, Floats c) {
   Floats result;
   for (int i = 0; i < kLanes; ++i) result.v[i] = fused(a[i], b[i], c[i]);
@@ -136,6 +160,9 @@ inline u32 sign_bits(Ints x) {
 
 inline Floats inverse_sqrt(Floats x) { return 1.0f / sqrt_of(x); }
 inline bool any(Ints mask) { return sign_bits(mask) != 0; }
+inline u32 count_lanes(Ints mask) { return count_bits(sign_bits(mask)); }
+/// For numbers below 2^23.
+inline Ints quotient(Ints x, u32 divisor) { return to_int(to_float(x) / float(divisor)); }
 
 template <class Visit>
 void for_each_distinct(Ints values, Ints among, Visit visit) {

@@ -60,11 +60,7 @@ struct ImageLight {
     const IntOf<F> level = to_int(scaled);
     const MaskOf<F> is_sharp = level == 0;
     Vec3Of<F> sharper = blurred(max_of(level - 1, IntOf<F>(0)), place);
-    if (any(is_sharp))
-      sharper = select(is_sharp,
-                       in_each_lane(
-                           is_sharp, [&](Vec3 direction) { return sharp.radiance(direction); }, unit(peak)),
-                       sharper);
+    if (any(is_sharp)) sharper = select(is_sharp, sharp.radiance(unit(peak)), sharper);
     const Vec3Of<F> specular =
         lerp(sharper, blurred(level, place), select(is_sharp, square(scaled), scaled - to_float(level)));
     return bsdf.specular_albedo * specular + bsdf.base_albedo * blurred(kLevels - 1, place_of(bsdf.normal));

@@ -85,7 +85,7 @@ class TileResolver {
 
   [[gnu::noinline, gnu::flatten]] void shade(Packet& packet) {
     if (packet.count < kLanes) {  // spare lanes repeat the first
-      const Ints is_used = Ints(Ints::Vector{0, 1, 2, 3, 4, 5, 6, 7}) < packet.count;
+      const Ints is_used = lane_numbers() < packet.count;
       for (Ints& vertices : packet.element.vertices) vertices = select(is_used, vertices, vertices[0]);
       packet.at = select(is_used, packet.at, widened(lane_of(packet.at, 0)));
     }
@@ -101,8 +101,7 @@ class TileResolver {
   void develop(int first) const {
     static_assert(sizeof(Pixel) % sizeof(Vec4) == 0);
     const int count = min_of(count_ - first, kLanes);
-    const Ints rows = min_of(Ints(Ints::Vector{0, 1, 2, 3, 4, 5, 6, 7}), Ints(count - 1)) *
-                      int(sizeof(Pixel) / sizeof(Vec4));
+    const Ints rows = min_of(lane_numbers(), Ints(count - 1)) * int(sizeof(Pixel) / sizeof(Vec4));
     const PixelSum& sum = pixels_[first].sum;
     const auto row = [&](const Vec3& start) { return gather(reinterpret_cast<const Vec4*>(&start), rows); };
     const Vec4Of<Floats> lit = row(sum.light.lit), unlit = row(sum.light.unlit);

@@ -5,7 +5,7 @@
 
 namespace twinlight {
 
-inline constexpr u32 kMostPathsInWave = 256;
+inline constexpr u32 kMostPathsInWave = 2048;
 
 /// Calls run(i, thread) for every i below count. Calls that overlap in time have different threads.
 template <class Run>
@@ -38,14 +38,5 @@ template <class Job>
 void run_incoherent_rays(Device& /*device*/, const Job& job, const u32* count) {
   trace_range(job, 0, *count, false);
 }
-
-/// Calls step(i) for at least every i below *count, which is at most `most`. The step may call claim_place.
-template <class Step>
-void run_queueing_stage(Device& device, const u32* count, u32 /*most*/, const Step& step) {
-  run_stage(device, *count, step);
-}
-
-/// If wanted, adds one to the length of a queue and returns the new place.
-inline u32 claim_place(bool wanted, u32& length) { return wanted ? length++ : kNone; }
 
 }  // namespace twinlight

@@ -80,7 +80,7 @@ class Layout {
   void add_children(u32 parent) {
     const u32 first = u32(spans_.size());
     spans_.push_back(Span(spans_[parent]));
-    const u32 count = min_of(spans_[parent].size(), ClusterWeights::kCount);
+    const u32 count = min_of(spans_[parent].size(), kMostSiblings);
     for (u32 made = 1; made < count; ++made) {
       const auto widest = std::ranges::max_element(spans_.begin() + first, spans_.end(), {},
                                                    [&](Span s) { return u64(width_of(s)) << 32 | s.size(); });
@@ -135,10 +135,10 @@ LightTree build_light_tree(Device& device, const LightLeaf* lights, u32 count, W
   const std::vector<u64> codes = device_codes.download();
   const Layout layout({codes.begin(), std::ranges::lower_bound(codes, kDark)});
 
-  const size_t padded = layout.links.size() + ClusterWeights::kCount;
+  const size_t padded = layout.links.size() + kMostSiblings;
   FitCluster fit = {lights, numbers.data(), arrays.array<LightCluster>(padded), arrays.copy_of(layout.links),
                     arrays.array<u32>(count)};
-  device.fill_bytes(fit.clusters + layout.links.size(), 0, ClusterWeights::kCount * sizeof(LightCluster));
+  device.fill_bytes(fit.clusters + layout.links.size(), 0, kMostSiblings * sizeof(LightCluster));
   device.fill_bytes(fit.leaves, 0xff, count * sizeof(u32));
   for (size_t level = layout.level_ends.size(); level-- > 0;) {
     fit.level_start = level > 0 ? layout.level_ends[level - 1] : 0;

@@ -8,11 +8,13 @@ namespace twinlight {
 
 inline constexpr float kBelowOne = 1 - 0x1p-24f;
 
-struct Pick {
-  u32 index;
-  float chance;
-  float rest;  // where in the thing's share the number fell: uniform in [0, 1) again
+template <Real F>
+struct PickOf {
+  IndexOf<F> index;
+  F chance;
+  F rest;  // where in the thing's share the number fell: uniform in [0, 1) again
 };
+using Pick = PickOf<float>;
 
 template <u32 kCount>
 struct Distribution {
@@ -20,16 +22,25 @@ struct Distribution {
 
   float starts[kCount + 1];  // rising from 0 to 1
 
-  TL_INLINE float chance_of(u32 index) const { return starts[index + 1] - starts[index]; }
+  /// Reads one of several that lie among other floats. Each SIMD lane may read another.
+  template <Real F>
+  struct Reader {
+    const float* floats;
+    IndexOf<F> first;
 
-  /// `random` is in [0, 1). A thing without a chance is never picked.
-  TL_INLINE Pick pick(float random) const {
-    u32 index = 0;
-    TL_UNROLL
-    for (u32 step = kCount / 2; step > 0; step /= 2) index += starts[index + step] <= random ? step : 0;
-    const float chance = chance_of(index);
-    return {index, chance, min_of((random - starts[index]) / chance, kBelowOne)};
-  }
+    TL_INLINE F start_of(IndexOf<F> index) const { return gather(floats, first + index); }
+    TL_INLINE F chance_of(IndexOf<F> index) const { return start_of(index + 1) - start_of(index); }
+
+    /// `random` is in [0, 1). A thing without a chance is never picked.
+    TL_INLINE PickOf<F> pick(F random) const {
+      IndexOf<F> index = 0;
+      TL_UNROLL
+      for (int step = kCount / 2; step > 0; step /= 2)
+        index = select(start_of(index + step) <= random, index + step, index);
+      const F start = start_of(index), chance = start_of(index + 1) - start;
+      return {index, chance, min_of((random - start) / chance, kBelowOne)};
+    }
+  };
 
   /// Sets chances in proportion to `weights`, and returns their sum.
   double assign(const double* weights) {

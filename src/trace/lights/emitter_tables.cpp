@@ -36,7 +36,8 @@ struct PlaceEmitter {
   Emitter* emitters;
 
   TL_INLINE void operator()(u32 number) const {
-    const EmitterRun run = runs[find_interval(0, run_count, number, [&](u32 i) { return runs[i].first_number; })];
+    const EmitterRun run =
+        runs[find_interval(0, run_count, number, [&](u32 i) { return runs[i].first_number; })];
     const u32 id = run.first_id + (number - run.first_number);
     const Element element(scene, id);
     const Material& material = scene.materials[element.primitive(scene).material];
@@ -80,7 +81,8 @@ struct DescribeEmitter {
     // Two faces count as a light that shines evenly, with their power.
     const bool has_two_faces = emitter.is_double_sided || all_two_sided;
     set_cone(cluster, emitter.front, has_two_faces ? kPi : kPi / 2, 1);
-    cluster.intensity = clamp_to(mean_luminance(emitter) * emitter.area * (has_two_faces ? 0.5f : 1), 0.0f, 1e30f);
+    cluster.intensity =
+        clamp_to(mean_luminance(emitter) * emitter.area * (has_two_faces ? 0.5f : 1), 0.0f, 1e30f);
     leaves[number] = {cluster, 0};
   }
 };
@@ -92,12 +94,14 @@ Emitters list_emitters(Device& device, const DeviceScene& scene, Workspace& arra
   std::ranges::stable_sort(primitives, std::greater(), &GlowingPrimitive::brightness);
   std::vector<EmitterRun> runs;
   for (const GlowingPrimitive& primitive : primitives)
-    if (primitive.count <= most) runs.push_back({primitive.first_id, 0, primitive.count}), most -= primitive.count;
+    if (primitive.count <= most)
+      runs.push_back({primitive.first_id, 0, primitive.count}), most -= primitive.count;
   std::ranges::sort(runs, {}, &EmitterRun::first_id);
   u32 count = 0;
   for (EmitterRun& run : runs) run.first_number = count, count += run.count;
 
-  const PlaceEmitter place = {scene.view(), arrays.copy_of(runs), u32(runs.size()), arrays.array<Emitter>(count)};
+  const PlaceEmitter place = {scene.view(), arrays.copy_of(runs), u32(runs.size()),
+                              arrays.array<Emitter>(count)};
   device.for_each(count, place);
   return {place.emitters, place.runs, place.run_count, count};
 }

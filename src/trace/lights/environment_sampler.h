@@ -9,26 +9,29 @@
 namespace twinlight {
 
 /// A rectangle of the map. Solid angle is spread evenly over u and over the height y.
-struct alignas(16) SkyRegion {
-  float left, width;
-  float top, height;
+template <Real F>
+struct alignas(kRecordAlignment<F>) SkyRegionOf {
+  F left, width;
+  F top, height;
 
-  TL_INLINE float solid_angle() const { return 2 * kPi * width * height; }
-  TL_INLINE float u_at(Vec2 fraction) const { return left + width * fraction.x; }
-  TL_INLINE Vec3 direction_at(Vec2 fraction) const {
-    const float y = top - height * fraction.y;
-    const Vec2 around = on_circle(u_at(fraction)) * sqrtf(max_of((1 - y) * (1 + y), 0.0f));
+  TL_INLINE F solid_angle() const { return 2 * kPi * width * height; }
+  TL_INLINE F u_at(Vec2Of<F> fraction) const { return left + width * fraction.x; }
+  TL_INLINE Vec3Of<F> direction_at(Vec2Of<F> fraction) const {
+    const F y = top - height * fraction.y;
+    const Vec2Of<F> around = on_circle(u_at(fraction)) * sqrt_of(max_of((1 - y) * (1 + y), 0.0f));
     return {around.x, y, around.y};
   }
 };
+using SkyRegion = SkyRegionOf<float>;
 
 /// The ways to face are the points of a 5 x 5 x 5 lattice. Its middle stands for a normal of zero.
 struct Heading {
   static constexpr int kCount = 125;
 
-  static TL_INLINE int of(Vec3 normal) {
-    const Vec3 at = normal * (2 / max_of(largest(abs_of(normal)), 0.5f)) + 2.5f;
-    return clamp_from_zero(int(at.x) * 25 + int(at.y) * 5 + int(at.z), kCount - 1);
+  template <Real F = float>
+  static TL_INLINE IntOf<F> of(Vec3Of<F> normal) {
+    const Vec3Of<F> at = normal * (2 / max_of(largest(abs_of(normal)), 0.5f)) + 2.5f;
+    return clamp_from_zero(to_int(at.x) * 25 + to_int(at.y) * 5 + to_int(at.z), kCount - 1);
   }
   static Vec3 normal(int heading) { return unit(Vec3(heading / 25, heading / 5 % 5, heading % 5) - 2.0f); }
 };
@@ -47,25 +50,37 @@ struct EnvironmentSampler {
   int columns, rows;
   Vec2 cells_per_unit;  // of u and v
 
-  TL_INLINE const Table& table_for(const LightReceiver& receiver) const {
-    return tables[Heading::of(receiver.normal)];
+  template <Real F>
+  TL_INLINE F irradiance(const LightReceiverOf<F>& receiver) const {
+    return tables ? gather(&tables->irradiance, chances_for(receiver).first) : F(0.0f);
   }
 
-  TL_INLINE LightSample sample(const EnvironmentMap& map, const Table& table, Vec2 random) const {
-    const Pick pick = table.regions.pick(random.x);
-    const SkyRegion region = load_constant(regions + pick.index);
-    const Vec2 fraction(pick.rest, random.y);
-    const Vec3 direction = region.direction_at(fraction);
-    const Vec3 radiance = map.radiance_at({region.u_at(fraction), EnvironmentMap::place_of(direction).y});
-    const float density = pick.chance / region.solid_angle();
-    return {direction, kInfinity, radiance * (1 / density), density, true};
+  template <Real F>
+  TL_INLINE LightSampleOf<F> sample(const EnvironmentMap& map, const LightReceiverOf<F>& receiver,
+                                    Vec2Of<F> random) const {
+    const PickOf<F> pick = chances_for(receiver).pick(random.x);
+    const SkyRegionOf<F> region = gather(regions, pick.index);
+    const Vec2Of<F> fraction(pick.rest, random.y);
+    const Vec3Of<F> direction = region.direction_at(fraction);
+    const Vec3Of<F> radiance =
+        map.radiance_at<F>({region.u_at(fraction), EnvironmentMap::place_of(direction).y});
+    const F density = pick.chance / region.solid_angle();
+    return {direction, kInfinity, radiance * (1 / density), density};
   }
 
-  TL_INLINE float density(const Table& table, Vec3 direction) const {
-    const Vec2 cell = EnvironmentMap::place_of(direction) * cells_per_unit;
-    const u32 region = region_of_cell[clamp_from_zero(int(cell.y), rows - 1) * columns +
-                                      clamp_from_zero(int(cell.x), columns - 1)];
-    return table.regions.chance_of(region) / load_constant(regions + region).solid_angle();
+  template <Real F>
+  TL_INLINE F density(const LightReceiverOf<F>& receiver, Vec3Of<F> direction) const {
+    const Vec2Of<F> cell = EnvironmentMap::place_of(direction) * cells_per_unit;
+    const IndexOf<F> region = gather(region_of_cell, clamp_from_zero(to_int(cell.y), rows - 1) * columns +
+                                                         clamp_from_zero(to_int(cell.x), columns - 1));
+    return chances_for(receiver).chance_of(region) / gather(regions, region).solid_angle();
+  }
+
+ private:
+  template <Real F>
+  TL_INLINE Distribution<kRegions>::Reader<F> chances_for(const LightReceiverOf<F>& receiver) const {
+    return {tables->regions.starts,
+            IndexOf<F>(Heading::of(receiver.normal) * int(sizeof(Table) / sizeof(float)))};
   }
 };
 

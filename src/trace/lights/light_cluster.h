@@ -8,7 +8,7 @@
 namespace twinlight {
 
 template <Real F>
-struct alignas(sizeof(F) > 16 ? sizeof(F) : 16) LightClusterOf {
+struct alignas(kRecordAlignment<F>) LightClusterOf {
   Vec3Of<F> center;  // the mean position, weighed by power
   F radius;          // of a sphere about the centre that holds all of them
 
@@ -21,16 +21,15 @@ struct alignas(sizeof(F) > 16 ? sizeof(F) : 16) LightClusterOf {
   F sharpness;     // one over the sine of the angle across which light fades towards the cone's edge
 
   /// An estimate of the irradiance. It is zero only where no light can arrive.
-  TL_INLINE F importance(const LightReceiver& receiver) const {
-    const Vec3Of<F> offset = center - Vec3Of<F>(receiver.position);
+  TL_INLINE F importance(const LightReceiverOf<F>& receiver) const {
+    const Vec3Of<F> offset = center - receiver.position;
     const F distance_squared = max_of(length_squared(offset), 1e-20f);
     const F inverse_distance = inverse_sqrt(distance_squared), distance = distance_squared * inverse_distance;
 
     // The shading normal may lean towards a light that only grazes the triangle.
-    const F height = dot(Vec3Of<F>(receiver.normal), offset) + radius;
-    const F arriving = receiver.takes_all_sides()
-                           ? F(1.0f)
-                           : select(height > 0, min_of(height * inverse_distance, 1.0f) + 0.1f, 0.0f);
+    const F height = dot(receiver.normal, offset) + radius;
+    const F arriving = select(receiver.takes_all_sides(), 1.0f,
+                              select(height > 0, min_of(height * inverse_distance, 1.0f) + 0.1f, 0.0f));
     const F in_range = saturate(1 - square(square(max_of(distance - radius, 0.0f)) * inverse_range_squared));
     const F leaving = saturate((depth_in_cone(offset, distance) + radius) * inverse_distance * sharpness);
 

@@ -23,30 +23,46 @@ struct LightTree {
   const u32* leaves;  // of each light; kNone if it is dark
 
   /// From all the lights, whichever way they point. It is zero only where no light can arrive.
-  TL_INLINE float rough_irradiance(const LightReceiver& receiver) const {
+  template <Real F>
+  TL_INLINE F rough_irradiance(const LightReceiverOf<F>& receiver) const {
     if (!clusters) return 0;
     const LightCluster& root = load_constant(clusters);
-    const Vec3 offset = root.center - receiver.position;
-    if (dot(receiver.normal, offset) + root.radius < 0) return 0;
-    return clamp_to(root.intensity / (length_squared(offset) + root.variance), 1e-30f, 1e30f);
+    const Vec3Of<F> offset = root.center - receiver.position;
+    return select(dot(receiver.normal, offset) + root.radius < 0, 0.0f,
+                  clamp_to(root.intensity / (length_squared(offset) + root.variance), F(1e-30f), F(1e30f)));
   }
 
   /// The index is the light's number. The chance is 0 if the walk finds that no light reaches the receiver.
   /// `random.y` is not used up.
-  TL_INLINE Pick pick(const LightReceiver& receiver, Vec2 random) const {
+  template <Real F>
+  TL_INLINE PickOf<F> pick(const LightReceiverOf<F>& receiver, Vec2Of<F> random,
+                           MaskOf<F> among = everywhere<F>(true)) const {
     // A small share leaves too few bits of the number for the next choice.
     constexpr float kLeastShare = 0x1p-11f;
-    float chance = 1, share_of_number = 1;
-    LightLinks link = load_constant(links);
-    while (link.child_count > 0) {
-      const Pick child = weigh_clusters(clusters + link.first, link.child_count, receiver).pick(random.x);
-      if (!(child.chance > 0)) return {};
-      link = load_constant(links + link.first + child.index);
-      chance *= child.chance, share_of_number *= child.chance, random.x = child.rest;
-      if (share_of_number < kLeastShare)
-        random.x = to_fraction(hash(bits_of(random.x), bits_of(random.y))), share_of_number = 1;
+    F chance = 1, share_of_number = 1;
+    const LightLinks root = load_constant(links);
+    IndexOf<F> first = root.first;
+    IntOf<F> count = int(root.child_count);
+    for (MaskOf<F> walks = among && count > 0; any(walks); walks = walks && count > 0) {
+      const PickOf<F> child =
+          ClusterWeights<F>(clusters, select(walks, first, 0u), select(walks, count, 0), receiver)
+              .pick(random.x);
+      chance = select(walks, max_of(chance * child.chance, 0.0f), chance);
+      walks = walks && chance > 0;
+      for_each_lane(walks, [&](auto lane) {
+        const LightLinks link = load_constant(links + (lane(first) + lane(child.index)));
+        lane.set(first, u32(link.first)), lane.set(count, int(link.child_count));
+      });
+      share_of_number *= child.chance;
+      const MaskOf<F> is_used_up = share_of_number < kLeastShare;
+      const auto fresh = [&] {
+        return to_fraction<F>(hash<F>(WordOf<F>(bits_of(child.rest)), WordOf<F>(bits_of(random.y))));
+      };
+      random.x =
+          select(walks, any(is_used_up) ? F(select(is_used_up, fresh(), child.rest)) : child.rest, random.x);
+      share_of_number = select(is_used_up, 1.0f, share_of_number);
     }
-    return {link.first, chance, random.x};
+    return {first, chance, random.x};
   }
 
   /// Of pick() giving this light.
@@ -57,7 +73,8 @@ struct LightTree {
     while (cluster > 0) {
       const u32 parent = links[cluster].parent;
       const LightLinks link = load_constant(links + parent);
-      chance *= weigh_clusters(clusters + link.first, link.child_count, receiver).chance_of(cluster - link.first);
+      chance *= ClusterWeights<float>(clusters, link.first, link.child_count, receiver)
+                    .chance_of(int(cluster - link.first));
       cluster = parent;
     }
     return chance;
@@ -71,9 +88,10 @@ struct LightTree {
     for (u32 at = 0; at != kNone;) {
       const LightLinks link = load_constant(links + at);
       const Vec3 offset = clusters[at].center - origin;
-      const float nearest = clamp_to(dot(offset, direction), 0.0f, min_of(link.largest_sphere * radii, length));
-      const bool is_met =
-          link.largest_sphere > 0 && length_squared(offset - direction * nearest) <= square(clusters[at].radius);
+      const float nearest =
+          clamp_to(dot(offset, direction), 0.0f, min_of(link.largest_sphere * radii, length));
+      const bool is_met = link.largest_sphere > 0 &&
+                          length_squared(offset - direction * nearest) <= square(clusters[at].radius);
       if (is_met && link.child_count == 0) visit(u32(link.first));
       at = is_met && link.child_count > 0 ? link.first : link.next;
     }

@@ -10,52 +10,60 @@
 namespace twinlight {
 
 /// As one point sees it.
-class SphereLight {
+template <Real F>
+class SphereLightOf {
  public:
-  TL_INLINE SphereLight(const PunctualLight& light, Vec3 from)
+  using Vector = Vec3Of<F>;
+
+  TL_INLINE SphereLightOf(const PunctualLight& light, Vector from)
       : center_(light.arrival_at(from)),
-        sine_squared_(square(light.kind == LightKind::sun ? light.radius : light.radius / center_.distance)) {}
+        sine_squared_(
+            square(light.kind == LightKind::sun ? F(light.radius) : light.radius / center_.distance)) {}
 
   /// Too small for a float to aim at.
-  TL_INLINE bool is_point() const { return sine_squared_ < 1e-10f; }
-  TL_INLINE Vec3 radiance() const { return center_.irradiance * (1 / (kPi * sine_squared_)); }
+  TL_INLINE MaskOf<F> is_point() const { return sine_squared_ < 1e-10f; }
+  TL_INLINE Vector radiance() const { return center_.irradiance * (1 / (kPi * sine_squared_)); }
   /// Of sample(), per solid angle.
-  TL_INLINE float density() const { return 1 / (2 * kPi * cap_height()); }
+  TL_INLINE F density() const { return 1 / (2 * kPi * cap_height()); }
 
   /// Evenly among the directions that meet it.
-  TL_INLINE LightSample sample(Vec2 random) const {
-    if (is_point()) return {center_.direction, center_.distance, center_.irradiance};
-    const float drop = random.x * cap_height();
-    const Vec3 direction = Basis::around(is_around() ? Vec3(0, 0, 1) : center_.direction)
-                               .to_world(Vec3(on_circle(random.y) * sqrtf(drop * (2 - drop)), 1 - drop));
-    return {direction, distance_along(direction), radiance() / density(), density()};
+  TL_INLINE LightSampleOf<F> sample(Vec2Of<F> random) const {
+    LightSampleOf<F> sample = {center_.direction, center_.distance, center_.irradiance};
+    if (!any(!is_point())) return sample;
+    const F drop = random.x * cap_height();
+    const Vector direction =
+        BasisOf<F>::around(select(is_around(), Vector(Vec3(0, 0, 1)), center_.direction))
+            .to_world(Vector(on_circle(random.y) * sqrt_of(drop * (2 - drop)), 1 - drop));
+    sample.take(!is_point(), {direction, distance_along(direction), radiance() / density(), density()}, 1.0f);
+    return sample;
   }
 
-  TL_INLINE bool lies_along(Vec3 direction) const {
+  TL_INLINE MaskOf<F> lies_along(Vector direction) const {
     return is_around() || (!is_point() && dot(direction, center_.direction) > 0 && clearance(direction) > 0);
   }
 
   /// To its surface, in a direction that meets it.
-  TL_INLINE float distance_along(Vec3 direction) const {
-    if (center_.distance == kInfinity) return kInfinity;
-    const float half_chord = sqrtf(max_of(clearance(direction), 0.0f));
-    return center_.distance * (dot(direction, center_.direction) + (is_around() ? half_chord : -half_chord));
+  TL_INLINE F distance_along(Vector direction) const {
+    const F half_chord = sqrt_of(max_of(clearance(direction), 0.0f));
+    const F share = dot(direction, center_.direction) + select(is_around(), half_chord, -half_chord);
+    return select(center_.distance == kInfinity, kInfinity, center_.distance * share);
   }
 
  private:
-  TL_INLINE bool is_around() const { return sine_squared_ > 1; }
+  TL_INLINE MaskOf<F> is_around() const { return sine_squared_ > 1; }
 
   // 1 - cosine, without the cancellation.
-  TL_INLINE float cap_height() const {
-    return is_around() ? 2 : sine_squared_ / (1 + sqrtf(1 - sine_squared_));
+  TL_INLINE F cap_height() const {
+    return select(is_around(), 2.0f, sine_squared_ / (1 + sqrt_of(1 - sine_squared_)));
   }
 
-  TL_INLINE float clearance(Vec3 direction) const {
+  TL_INLINE F clearance(Vector direction) const {
     return sine_squared_ - length_squared(cross(direction, center_.direction));
   }
 
-  Arrival center_;
-  float sine_squared_;  // of the angle from its centre to its rim; above 1 inside
+  ArrivalOf<F> center_;
+  F sine_squared_;  // of the angle from its centre to its rim; above 1 inside
 };
+using SphereLight = SphereLightOf<float>;
 
 }  // namespace twinlight
