@@ -11,7 +11,7 @@ namespace twinlight {
 
 inline constexpr int kMaxImageSide = 16384;
 
-enum class Mode : u8 { raster, path, hybrid };
+enum class Mode : u8 { raster, hybrid, path };
 enum class ToneMap : u8 { neutral, agx, aces, filmic, none };
 enum class BackgroundKind : u8 { transparent, environment, color };
 

@@ -11,7 +11,7 @@ namespace {
 using Text = std::string_view;
 
 // In the order of their enumerations.
-constexpr Text kModeNames[] = {"raster", "path", "hybrid"};
+constexpr Text kModeNames[] = {"raster", "hybrid", "path"};
 constexpr Text kToneMapNames[] = {"neutral", "agx", "aces", "filmic", "none"};
 
 constexpr u32 kMaxSamples = 1 << 24, kMaxBounces = 255, kMaxThreads = 4096;
@@ -30,9 +30,9 @@ constexpr Option kQualityOptions[] = {
      [](Settings& s, Text t) { s.request.mode = Mode(parse_word(t, kModeNames)); }},
     {"size", "WxH", "Picture size. Default: 1280x720, or 720 high in the camera's own shape.",
      [](Settings& s, Text t) { s.camera.size = parse_size(t); }},
-    {"spp", "N", "Samples per pixel; a single one lies at its centre. Default: 64 in path, 4 in raster.",
+    {"spp", "N", "Samples per pixel; a single one lies at its centre. Default: 64 in path, else 4.",
      [](Settings& s, Text t) { s.samples = parse_whole(t, 1, kMaxSamples); }},
-    {"bounces", "N", "Most indirect bounces in path; 0 is direct light. Default: 8.",
+    {"bounces", "N", "Most bounces of a ray; 0 is direct light. Default: 8.",
      [](Settings& s, Text t) { s.request.bounces = parse_whole(t, 0, kMaxBounces); }},
     {"seed", "N", "Chooses the noise. Default: 0.",
      [](Settings& s, Text t) { s.request.seed = parse_whole(t, 0, ~0u); }},

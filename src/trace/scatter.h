@@ -109,9 +109,11 @@ class PathVertex : public PathHit<F> {
     return path_.sampler.square(kPixelDraw + 1 + wave_.step * kDrawsPerVertex + which);
   }
 
-  // Russian roulette. The square root spares dim paths, which in a dark room may be all there is.
+  // Russian roulette. The square root spares dim paths, which in a dark room may be all there is. Hybrid has
+  // few samples, so it gambles only with faint ones.
   static TL_INLINE Mask survives(Vector& throughput, Mask is_at_risk, F random) {
-    const F chance = select(is_at_risk, min_of(sqrt_of(largest(throughput)), 1.0f), 1.0f);
+    const F worth = kHybrid ? 5 * largest(throughput) : sqrt_of(largest(throughput));
+    const F chance = select(is_at_risk, min_of(worth, 1.0f), 1.0f);
     throughput *= 1 / chance;
     return random < chance;
   }

@@ -8,6 +8,18 @@
 
 namespace twinlight {
 
+/// A ray through the very edge of two triangles meets both, but must be dimmed once. They run along it in
+/// opposite directions, and the one that runs towards the larger coordinates keeps it.
+TL_INLINE bool is_left_to_neighbor(const SceneView& scene, const Element& element, Hit hit) {
+  const int edge = hit.v == 0 ? 0 : hit.u + hit.v >= 1 - 0x1p-23f ? 1 : hit.u == 0 ? 2 : -1;
+  if (edge < 0) return false;
+  const Triangle triangle = element.in_world(scene);
+  const Vec3 along = edge == 0   ? triangle.v[1] - triangle.v[0]
+                     : edge == 1 ? triangle.v[2] - triangle.v[1]
+                                 : triangle.v[0] - triangle.v[2];
+  return component(along, largest_axis(abs_of(along))) < 0;
+}
+
 /// A blended surface stops a ray with the chance of its opacity.
 struct StochasticAlpha {
   PathContext context;
@@ -16,9 +28,11 @@ struct StochasticAlpha {
   u32 stream;  // tells apart the rays of one path
 
   TL_NOINLINE bool operator()(u32 ray_index, Hit hit) const {
-    const float opacity = opacity_at(context.scene, Element(context.scene, hit.id), {hit.u, hit.v});
+    const Element element(context.scene, hit.id);
+    const float opacity = opacity_at(context.scene, element, {hit.u, hit.v});
     if (opacity == 0 || opacity == 1) return opacity == 1;
-    return fraction(ray_index, hash(hit.id, stream)) < opacity;
+    return fraction(ray_index, hash(hit.id, stream)) < opacity &&
+           !is_left_to_neighbor(context.scene, element, hit);
   }
 
   TL_INLINE float fraction(u32 ray_index, u32 draw) const {
@@ -37,6 +51,7 @@ struct TintedShadows {
     ShadowState& shadow = shadows[ray_index];
     if (hit.id == shadow.first_glass) return false;
     Vec3 passing = passing_share(hit, alpha.rays[ray_index].direction);
+    if (passing == Vec3(1)) return false;
     // There is room to remember one triangle. At further ones, each colour passes whole or not at all.
     if (shadow.first_glass == kNone)
       shadow.first_glass = hit.id;
@@ -59,8 +74,8 @@ struct TintedShadows {
             .surface<true>(element.in_world(scene), -direction);
     if (material.has_volume() && !surface.is_front) return Vec3(surface.transmission > 0);
     const LayeredBsdf bsdf(surface, -direction, scene.albedo_table);
-    return is_hybrid || Glass(surface, bsdf, scene.albedo_table).is_pane() ? bsdf.straight_through(surface)
-                                                                           : Vec3(0);
+    if (!is_hybrid && !Glass(surface, bsdf, scene.albedo_table).is_pane()) return Vec3(0);
+    return is_left_to_neighbor(scene, element, hit) ? Vec3(1) : bsdf.straight_through(surface);
   }
 };
 

@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 REPOSITORY = Path(__file__).resolve().parents[2]
-MODES = ("raster", "path")
+MODES = ("raster", "hybrid", "path")
 
 # The pixel in column x of 64 looks along ((x - 31.5) / 32, ., -1).
 HEAD_ON = "--size 64x64 --eye 0,0,0 --target 0,0,-1 --fov-y 90"

@@ -17,7 +17,7 @@ class Usage(ProgramTest):
             ("render card.gltf -o a.png --sise 9x9", "--sise"),
             ("render card.gltf -o a.png --size", "--size"),
             ("render card.gltf -o a.png --size 0x9", "0x9"),
-            ("render card.gltf -o a.png --mode 'two\nlines'", "raster or path"),
+            ("render card.gltf -o a.png --mode 'two\nlines'", "raster, hybrid or path"),
             ("render card.gltf -o a.png --fov-y 30 --ortho-height 2", "--ortho-height"),
             ("render card.gltf -o a.png --eye 1,1,1 --target 1,1,1", "same point"),
             ("render card.gltf -o a.png --camera main", "main"),

@@ -1,11 +1,12 @@
 import json
 import os
 import pty
+import signal
 import subprocess
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
-from support import HEAD_ON, REPOSITORY, ProgramTest, card, gltf
+from support import HEAD_ON, REPOSITORY, ProgramTest, card, devices, gltf
 
 CARD = np.s_[16:48, 16:48]  # where card.gltf lies, seen HEAD_ON
 
@@ -198,7 +199,47 @@ class Cameras(ProgramTest):
         self.on_every_device_and_mode(check)
 
 
+class Denoising(ProgramTest):
+    def test_only_8_bit_colour_is_denoised_unless_asked(self):
+        def noise(options):
+            """In the PNG and in the floats."""
+            self.run_program(f"render card.gltf {HEAD_ON} --spp 2 {options} -o a.png -o a.npy")
+            return np.array([self.read(name)[CARD][..., 0].std() for name in ("a.png", "a.npy")])
+
+        for mode in "path", "hybrid":
+            with self.subTest(mode):
+                noisy = noise(f"--mode {mode} --denoise off")
+                assert_array_equal(noise(f"--mode {mode}") < noisy / 3, [True, False])
+                assert_array_equal(noise(f"--mode {mode} --denoise on") < noisy / 3, [True, True])
+
+
 class Running(ProgramTest):
+    def test_ctrl_c_writes_the_picture_so_far(self):
+        def interrupted(options):
+            screen, terminal = pty.openpty()
+            # A shell makes its background jobs ignore SIGINT.
+            command = f"env --default-signal twinlight render card.gltf {HEAD_ON} --env 1,1,1 {options}"
+            command += " --size 512x512 --spp 16777216 -o a.npy -o a.png"
+            with (
+                os.fdopen(screen, "rb", buffering=0) as reader,
+                subprocess.Popen(command.split(), cwd=self.folder, stderr=terminal) as process,
+            ):
+                text = reader.read(4096)  # the progress bar
+                process.send_signal(signal.SIGINT)
+                while b"rendered" not in text:
+                    text += reader.read(4096)
+                self.assertEqual(process.wait(), -signal.SIGINT)
+            os.close(terminal)
+            return text
+
+        for device in devices():
+            for mode in "path", "hybrid":
+                with self.subTest(device=device, mode=mode):
+                    text = interrupted(f"--device {device} --mode {mode}")
+                    self.assertRegex(text, rb"wrote the picture with \d+( to \d+)? of 16777216 samples")
+                    assert_allclose(self.read("a.npy")[130:382, 130:382], [[[0.5] * 3 + [1]] * 252] * 252, 0.01)
+                    self.assertEqual(self.read("a.png")[256, 256, 3], 255)
+
     def test_it_needs_no_display_and_a_read_only_home_will_do(self):
         home = self.folder / "home"
         home.mkdir(mode=0o555)

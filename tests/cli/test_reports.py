@@ -62,8 +62,8 @@ class Bench(ProgramTest):
         for key in ("load_ms", "upload_ms", "build_ms", "download_ms", "memory_mb"):
             self.assertGreater(run[key], 0, key)
         self.assertGreater(sum(run["stages_ms"].values()), 0)
-        self.assertEqual("visibility" in run["stages_ms"], mode == "raster")
-        self.assertEqual("mrays_per_s" in run, mode == "path")
+        self.assertEqual("visibility" in run["stages_ms"], mode != "path")
+        self.assertEqual("mrays_per_s" in run, mode != "raster")
 
     def test_the_table_has_only_the_named_device(self):
         text = self.run_program("bench card.gltf --size 64x64 --repeat 2 --device cpu").stdout

@@ -80,6 +80,16 @@ TEST_CASE("the sun shines through a pane") {
   }
 }
 
+// At one sample, the rays of the picture's diagonals meet the edge between a card's two triangles.
+TEST_CASE("a ray along the seam of a pane is tinted once") {
+  Stage stage = path_stage(1);
+  stage.request.bounces = 0;
+  stage.add_card(-1, 2);
+  stage.add_card(1, 8, clear_glass(0, 0.5f));
+  stage.add_sun();
+  check_every_pixel(stage, 0.5 * 0.5, 1e-4);
+}
+
 TEST_CASE("path: panes tint every kind of light once each, and use up no bounce") {
   Stage stage = spot_on_floor();
   stage.request.bounces = 0;
