@@ -55,7 +55,7 @@ class TriangleTest {
   };
 
   TriangleTest() = default;
-  TL_INLINE TriangleTest(const Ray& ray, Vec3 inverse_direction)
+  TL_INLINE TriangleTest(const Ray& ray, const Vec3& inverse_direction)
       : z_(main_axis(abs_of(ray.direction))), x_(z_ == 2 ? 0 : z_ + 1), y_(x_ == 2 ? 0 : x_ + 1) {
     origin_ = {pick(ray.origin, x_), pick(ray.origin, y_), pick(ray.origin, z_)};
     const float scale = pick(inverse_direction, z_);
@@ -104,9 +104,8 @@ class TriangleTest {
   static TL_INLINE int main_axis(Vec3 v) {
     return TL_DEVICE_OR_HOST(largest_axis(v), int(v.x < max_of(v.y, v.z)) << int(v.y < v.z));
   }
-  static TL_INLINE float pick(Vec3 v, int axis) {
-    [[maybe_unused]] const float all[] = {v.x, v.y, v.z};
-    return TL_DEVICE_OR_HOST(component(v, axis), all[axis]);
+  static TL_INLINE float pick(const Vec3& v, int axis) {
+    return TL_DEVICE_OR_HOST(component(v, axis), (&v.x)[axis]);
   }
 
   template <Real F>

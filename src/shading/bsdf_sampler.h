@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shading/glass.h"
+#include "shading/gloss.h"
 
 namespace twinlight {
 
@@ -47,6 +48,13 @@ class BsdfSamplerOf {
     return dot(in, up_) > 0 || dot(in, smooth_normal_) > 0;
   }
 
+  TL_INLINE GlossOf<F> gloss() const {
+    const auto narrowness = [](F alpha) { return saturate((0.7f - alpha) * 3); };
+    F glossy = of_specular_ * narrowness(bsdf_.core.alpha);
+    if constexpr (kLayers) glossy += of_clearcoat_ * narrowness(bsdf_.clearcoat.alpha);
+    return {mirrored(bsdf_.core.out, bsdf_.core.specular_normal), glossy, total<Lobes::all>() - glossy};
+  }
+
   /// Leaves out smooth glass. The density is that of sample() with the same lobes.
   template <Lobes kLobes>
   TL_INLINE ResponseOf<F> respond(Vector in) const {
@@ -77,26 +85,31 @@ class BsdfSamplerOf {
     return {sum.value, sum.density / max_of(total<kLobes>(), 1e-30f)};
   }
 
+  /// `random.y` picks the lobe first, so that each lobe's samples are stratified. Only glass needs `spare`.
   template <Lobes kLobes>
-  TL_INLINE BsdfSampleOf<F> sample(F choice, Vec2Of<F> random) const {
-    choice *= total<kLobes>();
+  TL_INLINE BsdfSampleOf<F> sample(Vec2Of<F> random, float spare) const {
+    F choice = random.y * total<kLobes>();
     Vector in;
     bool is_transmitted = false;
     if constexpr (kLayers) {
-      const auto picks = [&](float albedo) { return (choice -= albedo) < 0; };
+      const auto picks = [&](float albedo) {
+        if (!(choice < albedo)) return choice -= albedo, false;
+        return random.y = choice / albedo, true;
+      };
       if (kLobes != Lobes::soft && picks(of_glass_)) {
-        const Glass::Sample picked = glass_.sample(choice / of_glass_ + 1, random);
+        const Glass::Sample picked = glass_.sample(spare, random);
         if (glass_.is_smooth) return through_smooth_glass(picked, total<kLobes>());
         in = picked.direction, is_transmitted = picked.is_transmitted;
       } else if (kLobes != Lobes::sharp && picks(of_sheen_)) {
         in = Basis::around(bsdf_.core.specular_normal).to_world(on_sphere(1 - random.y, random.x));
       } else {
         const bool is_clearcoat = kLobes != Lobes::soft && picks(of_clearcoat_);
-        in = sample_layer(is_clearcoat ? bsdf_.clearcoat : bsdf_.core,
-                          is_clearcoat || picks_specular<kLobes>(choice), random);
+        const bool is_specular = is_clearcoat || picks_specular<kLobes>(choice, random.y);
+        in = sample_layer(is_clearcoat ? bsdf_.clearcoat : bsdf_.core, is_specular, random);
       }
     } else {
-      in = sample_layer(bsdf_.core, picks_specular<kLobes>(choice), random);
+      const MaskOf<F> is_specular = picks_specular<kLobes>(choice, random.y);
+      in = sample_layer(bsdf_.core, is_specular, random);
     }
 
     const ResponseOf<F> response = respond<kLobes>(in);
@@ -114,8 +127,12 @@ class BsdfSamplerOf {
   }
 
   template <Lobes kLobes>
-  TL_INLINE MaskOf<F> picks_specular(F choice) const {
-    return kLobes == Lobes::all ? choice < of_specular_ : everywhere<F>(kLobes == Lobes::sharp);
+  TL_INLINE MaskOf<F> picks_specular(F choice, F& rest) const {
+    const F of_specular = kLobes == Lobes::soft ? F(0.0f) : of_specular_;
+    const MaskOf<F> is_specular = choice < of_specular || everywhere<F>(kLobes == Lobes::sharp);
+    rest = saturate(select(is_specular, choice, choice - of_specular) /
+                    select(is_specular, of_specular, of_diffuse_));
+    return is_specular;
   }
 
   // Seen head-on, the facets of the roughest GGX surface are distributed as the cosine. So one piece of code

@@ -159,7 +159,7 @@ void DeviceScene::place_objects() {
   find_bounds();
 
   // With several entries for each object, most ids need no search.
-  const u64 wanted_entries = clamp_to<u64>(u64(64) * objects_.size(), 2, kMostGuideEntries);
+  const u64 wanted_entries = clamp_to<u64>(u64(1024) * objects_.size(), 2, kMostGuideEntries);
   while (id_count >> view_.guide_shift > wanted_entries) ++view_.guide_shift;
   std::vector<u32> guide((id_count >> view_.guide_shift) + 2);
   for (u32 entry = 0, object = 0; entry < guide.size(); guide[entry++] = object)

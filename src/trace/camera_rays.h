@@ -15,7 +15,8 @@ TL_INLINE void start_path(const PathContext& context, const Wave& wave, u32 firs
   for_each_distinct(start.view, is_used, [&](u32 view_index, MaskOf<F> is_own) {
     const View& view = context.views[view_index];
     PixelRayOf<F> ray = view.ray_through(start.point);
-    if (view.lens_radius > 0) ray = view.through_lens(ray, start.sampler.square(kLensDraw));
+    if (view.lens_radius > 0) [[unlikely]]
+      ray = view.through_lens(ray, start.sampler.square(kLensDraw));
     const float at_eye = view.pixel_size(0.0f).y, spread = view.pixel_size(1.0f).y - at_eye;
     const auto cone =
         PathStateOf<F>::cone_of(at_eye * context.footprint_scale, spread * context.footprint_scale);
@@ -23,7 +24,7 @@ TL_INLINE void start_path(const PathContext& context, const Wave& wave, u32 firs
     store_packed(wave.current.rays + first, is_own,
                  RayOf<F>{ray.origin, kInfinity, unit(ray.direction), path});
     store_packed(wave.current.states + first, is_own,
-                 PathStateOf<F>{Vec3(1), kInfinity, Vec3(0), 0.0f, start.sampler, cone, 0u});
+                 PathStateOf<F>{Vec3(1), kInfinity, Vec3(0), 0u, start.sampler, cone, 0u});
     first += count_lanes(is_own);
   });
 }

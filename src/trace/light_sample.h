@@ -5,6 +5,8 @@
 
 namespace twinlight {
 
+inline constexpr int kGlossBits = 14;
+
 /// A point that light is wanted for.
 template <Real F>
 struct LightReceiverOf {
@@ -12,6 +14,7 @@ struct LightReceiverOf {
   /// Of unit length: no light from below its horizon counts. It is zero if light from all sides does. The
   /// shading normal may lean away from it, so light at the horizon can still matter.
   Vec3Of<F> normal;
+  IndexOf<F> gloss = 0;  // which part of the environment it mirrors: see EnvironmentSampler
 
   TL_INLINE MaskOf<F> takes_all_sides() const { return length_squared(normal) == 0; }
 };

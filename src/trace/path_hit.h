@@ -78,7 +78,7 @@ class PathHit {
   TL_INLINE void meet_emitter(const Material& material, Mask is_front) const {
     if (is_first() || largest(material.emission) == 0) return;
     const auto weighed = [&](const LightReceiver& from, const Ray& ray, const PathState& path, Hit hit) {
-      hit.t += path.beyond_receiver;
+      hit.t += path.beyond_receiver();
       // Unfiltered, as the light sampler sees it: the two ways must weigh the same light.
       return emission_at(context_.scene, Element(context_.scene, hit.id), {{hit.u, hit.v}, {0, 0}, {0, 0}}) *
              mis_weight(path.density, context_.lights.density_of_emitter(from, hit, ray.direction));
@@ -96,7 +96,8 @@ class PathHit {
 
  private:
   TL_INLINE LightReceiverOf<F> receiver() const {
-    return {ray_.origin - ray_.direction * path_.beyond_receiver, path_.receiver_normal};
+    return {ray_.origin - ray_.direction * path_.beyond_receiver(), path_.receiver_normal,
+            path_.receiver_gloss()};
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/sampler.h"
+#include "trace/light_sample.h"
 
 namespace twinlight {
 
@@ -12,15 +13,19 @@ inline constexpr u32 kFreePanes = 8;
 template <Real F>
 struct alignas(kRecordAlignment<F>) PathStateOf {
   using Word = WordOf<F>;
+  static constexpr u32 kGlossMask = (1 << kGlossBits) - 1;
 
   Vec3Of<F> throughput;
   F density;  // per solid angle, of the ray's direction
   // The last surface that sampled the lights. It lies behind the ray's origin if a pane is in between.
   Vec3Of<F> receiver_normal;
-  F beyond_receiver;
+  Word receiver;  // that distance, with its gloss in place of the last bits
   SamplerOf<F> sampler;
   Word cone;   // two bfloat16
   Word glass;  // see below
+
+  TL_INLINE F beyond_receiver() const { return float_from(IndexOf<F>(receiver & ~kGlossMask)); }
+  TL_INLINE IndexOf<F> receiver_gloss() const { return IndexOf<F>(receiver & kGlossMask); }
 
   /// Its width at the ray's origin, and its growth per unit of distance.
   static TL_INLINE Word cone_of(F width, F spread) {
@@ -33,7 +38,10 @@ struct alignas(kRecordAlignment<F>) PathStateOf {
 
   /// How many it has passed, up to kFreePanes.
   TL_INLINE IntOf<F> panes() const { return IntOf<F>(glass & 255u); }
-  TL_INLINE void pass_pane() { glass += panes() < int(kFreePanes); }
+  TL_INLINE void pass_pane(float t) {
+    receiver = ((bits_of(beyond_receiver() + t) + kGlossMask / 2) & ~kGlossMask) | receiver_gloss();
+    glass += panes() < int(kFreePanes);
+  }
   /// The material of the solid that the ray is in, or kNone.
   TL_INLINE u32 volume() const { return (glass >> 8) - 1; }
   TL_INLINE void set_volume(u32 material) { glass = (material + 1) << 8 | panes(); }

@@ -66,14 +66,16 @@ class PathVertex : public PathHit<F> {
         return;
       }
     }
+    site.gloss = context_.lights.environment.gloss_of(site.receiver_normal, site.bsdf.gloss());
     if (!(glass.is_inside && glass.is_smooth)) sample_light(site, out.shadow);
 
     // The ray after the last bounce only looks for light.
     if (!context_.lights.can_be_met && !glass.is_pane()) is_alive_ = is_alive_ && bounce() < context_.bounces;
     if (!any(is_alive_)) return;
-    const Vec2Of<F> choices = draw(kChoicesDraw);
-    if (kHybrid) sample_occlusion(site, choices.x, out.occlusion);
-    go_on(site, site.bsdf.template sample<kFollowed>(choices.x, draw(kDirectionDraw)), choices.y, out.next);
+    if (kHybrid) sample_occlusion(site, out.occlusion);
+    float spare = 0;
+    if constexpr (kLayers) spare = draw_one(kGlassDraw);
+    go_on(site, site.bsdf.template sample<kFollowed>(draw(kDirectionDraw), spare), out.next);
   }
 
  private:
@@ -87,7 +89,15 @@ class PathVertex : public PathHit<F> {
   using Mask = MaskOf<F>;
   using PathTextures = std::conditional_t<kLayers, CalledNearestLevelSampler, NearestLevelSampler>;
 
-  enum Draw : u8 { kLightDraw, kDirectionDraw, kChoicesDraw, kOcclusionDraw, kShadingDraw, kDrawsPerVertex };
+  enum Draw : u8 {
+    kLightDraw,
+    kDirectionDraw,
+    kGlassDraw,
+    kRouletteDraw,
+    kOcclusionDraw,
+    kShadingDraw,
+    kDrawsPerVertex
+  };
   static constexpr Lobes kFollowed = kHybrid ? Lobes::sharp : Lobes::all;
   static constexpr int kFirstRouletteBounce = kHybrid ? 1 : 2;
 
@@ -97,32 +107,34 @@ class PathVertex : public PathHit<F> {
     Departure<F> departure;
     Vector receiver_normal;
     u32 material;
+    IndexOf<F> gloss = 0;
 
-    TL_INLINE LightReceiverOf<F> receiver() const { return {departure.above(), receiver_normal}; }
+    TL_INLINE LightReceiverOf<F> receiver() const { return {departure.above(), receiver_normal, gloss}; }
     /// Whether sample_light can find light in this direction.
     TL_INLINE Mask receives(Vector direction) const { return dot(direction, receiver_normal) >= 0; }
   };
 
   TL_INLINE IntOf<F> bounce() const { return int(wave_.step) - path_.panes(); }
 
-  TL_INLINE Vec2Of<F> draw(Draw which) const {
-    return path_.sampler.square(kPixelDraw + 1 + wave_.step * kDrawsPerVertex + which);
-  }
+  TL_INLINE u32 number_of(Draw which) const { return kPixelDraw + 1 + wave_.step * kDrawsPerVertex + which; }
+  TL_INLINE Vec2Of<F> draw(Draw which) const { return path_.sampler.square(number_of(which)); }
+  TL_INLINE F draw_one(Draw which) const { return path_.sampler.fraction(number_of(which)); }
 
   // Russian roulette. The square root spares dim paths, which in a dark room may be all there is. Hybrid has
   // few samples, so it gambles only with faint ones.
-  static TL_INLINE Mask survives(Vector& throughput, Mask is_at_risk, F random) {
+  TL_INLINE Mask survives(Vector& throughput, Mask is_at_risk, Draw which) const {
+    if (!any(is_at_risk)) return everywhere<F>(true);
     const F worth = kHybrid ? 5 * largest(throughput) : sqrt_of(largest(throughput));
     const F chance = select(is_at_risk, min_of(worth, 1.0f), 1.0f);
     throughput *= 1 / chance;
-    return random < chance;
+    return draw_one(which) < chance;
   }
 
   TL_INLINE Mask is_worth_shading(const Material& material) {
     const bool may_be_pane = kLayers && material.is_glass() && !material.has_volume();
     const Mask goes_on = bounce() <= context_.bounces || everywhere<F>(may_be_pane);
     // Most of hybrid's reflections are faint, and not worth lighting each time.
-    return kHybrid ? goes_on && survives(path_.throughput, bounce() == 1, draw(kShadingDraw).x) : goes_on;
+    return kHybrid ? goes_on && survives(path_.throughput, bounce() == 1, kShadingDraw) : goes_on;
   }
 
   // The back of a solid tells which volume the ray has crossed, even among nested ones. For other surfaces,
@@ -175,8 +187,8 @@ class PathVertex : public PathHit<F> {
               {light}};
   }
 
-  TL_INLINE void sample_occlusion(const Site& site, F choice, Offspring<F, ShadowStateOf>& occlusion) const {
-    const BsdfSampleOf<F> sample = site.bsdf.template sample<Lobes::soft>(choice, draw(kOcclusionDraw));
+  TL_INLINE void sample_occlusion(const Site& site, Offspring<F, ShadowStateOf>& occlusion) const {
+    const BsdfSampleOf<F> sample = site.bsdf.template sample<Lobes::soft>(draw(kOcclusionDraw), 0);
     const F light_density =
         select(site.receives(sample.direction),
                context_.lights.density_of_environment(site.receiver(), sample.direction), 0.0f);
@@ -191,24 +203,24 @@ class PathVertex : public PathHit<F> {
   TL_INLINE void pass_pane(const Site& site, Vec3 weight, Offspring<F, PathStateOf>& next) const {
     next = {largest(weight) > 0, site.departure.ray(ray_.direction, true, ray_.tag), path_};
     PathState& path = next.state;
-    path.throughput *= weight, path.beyond_receiver += hit_.t, path.pass_pane();
+    path.throughput *= weight, path.pass_pane(hit_.t);
     path.cone = path.cone_of(path.cone_width_at(hit_.t), path.cone_spread());
   }
 
-  TL_INLINE void go_on(const Site& site, const BsdfSampleOf<F>& sample, F random,
+  TL_INLINE void go_on(const Site& site, const BsdfSampleOf<F>& sample,
                        Offspring<F, PathStateOf>& next) const {
     if constexpr (kLayers)
       if (sample.is_transmitted && site.bsdf.glass().is_pane()) return pass_pane(site, sample.weight, next);
     Vector throughput = path_.throughput * sample.weight;
     const Mask carries_light = is_alive_ && largest(throughput) > 0;
-    next.exists = carries_light && survives(throughput, bounce() >= kFirstRouletteBounce, random);
+    next.exists = carries_light && survives(throughput, bounce() >= kFirstRouletteBounce, kRouletteDraw);
     next.ray = site.departure.ray(sample.direction, sample.is_transmitted, ray_.tag);
     // The less likely the direction, the wider the lobe that this ray stands for.
     const F lobe_spread = 0.125f * context_.footprint_scale * inverse_sqrt(max_of(sample.density, 0.1f));
     next.state = {throughput,
                   select(site.receives(sample.direction), sample.density, kInfinity),
                   site.receiver_normal,
-                  0.0f,
+                  WordOf<F>(site.gloss),
                   path_.sampler,
                   path_.cone_of(path_.cone_width_at(hit_.t), max_of(path_.cone_spread(), lobe_spread)),
                   path_.glass};

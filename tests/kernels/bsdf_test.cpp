@@ -86,7 +86,7 @@ template <Lobes kLobes>
 double surprise_of(const BsdfSampler& sampled, const BsdfSampler& claimed) {
   const auto sample = [&](Dice& dice) -> std::optional<Vec3> {
     const float choice = dice.fraction();
-    const BsdfSample one = sampled.sample<kLobes>(choice, dice.square());
+    const BsdfSample one = sampled.sample<kLobes>(dice.square(), choice);
     return one.density > 0 ? std::optional(one.direction) : std::nullopt;
   };
   return surprise_of_directions(
@@ -130,7 +130,7 @@ TEST_CASE("a white material scatters all light, at any angle and roughness") {
         double sum = 0;
         for (u32 i = 0; i < samples; ++i) {
           const Sampler sampler(1, i);
-          sum += bsdf.sample<Lobes::all>(sampler.fraction(0), sampler.square(1)).weight.x;
+          sum += bsdf.sample<Lobes::all>(sampler.square(1), sampler.fraction(0)).weight.x;
         }
         INFO(std::string(example.name), ", roughness ", roughness, ", cosine ", cosine);
         CHECK(sum / samples == doctest::Approx(1).epsilon(0.015).scale(0));

@@ -265,7 +265,10 @@ TEST_CASE("lights: an environment of any size is sampled by its density") {
     CAPTURE(width);
     LitScene lit({.environment = patchy_sky(width, height)});
     lit.check(kInAir);
-    lit.check({Vec3(0), unit(Vec3(1, 2, -3))});
+    const Vec3 normal = unit(Vec3(1, 2, -3));
+    lit.check({Vec3(0), normal});
+    for (const u32 sixteenths : {5, 16})
+      lit.check({Vec3(0), normal, EnvironmentSampler::gloss_of<float>(unit(Vec3(3, 1, -1)), sixteenths)});
   }
 }
 

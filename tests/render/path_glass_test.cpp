@@ -108,7 +108,7 @@ TEST_CASE("path: panes tint every kind of light once each, and use up no bounce"
 TEST_CASE("path: sampling a light behind rough glass changes the noise, but not the mean") {
   for (const bool is_solid : {false, true}) {
     const auto stage_with = [&](const Material& lamp) {
-      Stage stage = path_stage(512, 8);
+      Stage stage = path_stage(4096, 8);
       stage.camera.projection = Perspective{30};
       Material glass = clear_glass(0.6f);
       glass.thickness = float(is_solid);

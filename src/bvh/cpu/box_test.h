@@ -59,7 +59,7 @@ class LaneBoxTest {
         select(takes_high, high, low), 0.0f));
   }
 
-  Vec3 inverse_direction() const { return {slopes_[0], slopes_[1], slopes_[2]}; }
+  const Vec3& inverse_direction() const { return *reinterpret_cast<const Vec3*>(slopes_); }
   /// As slots.h has it.
   u32 octant() const { return ~sign_bits(Ints::load(slopes_)) & 7; }
 

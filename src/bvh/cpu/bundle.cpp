@@ -137,7 +137,8 @@ class Bundle {
 [[gnu::flatten]] BundleOutcome walk_as_bundle(TreeView tree, Query query, const Ray* rays, u32 count,
                                               AlphaCall is_solid, Hit* hits) {
   Bundle bundle(query, rays, is_solid, hits);
-  if (tree.instances || query == Query::any || !bundle.start(count)) return BundleOutcome::refused;
+  if (tree.instances || query == Query::any) return BundleOutcome::given_up;
+  if (!bundle.start(count)) return BundleOutcome::refused;
   return bundle.walk(tree.nodes, count) ? BundleOutcome::done : BundleOutcome::given_up;
 }
 

@@ -12,6 +12,7 @@ struct RaySet {
   static RaySet first(u32 count) { return {~u64(0) >> (kRaysInFlight - count)}; }
 
   void add_if(bool condition, u32 ray) { bits |= u64(condition) << ray; }
+  u32 size() const { return std::popcount(bits); }
   explicit operator bool() const { return bits != 0; }
   RaySet operator|(RaySet other) const { return {bits | other.bits}; }
   RaySet without(RaySet other) const { return {bits & ~other.bits}; }

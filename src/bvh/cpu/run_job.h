@@ -6,28 +6,30 @@
 
 namespace twinlight {
 
+inline constexpr u32 kRaysInBatch = 32 * kRaysInFlight;
+
 /// The rays from `first` to before `end`, on the calling thread.
 template <class Job>
 void trace_range(const Job& job, u32 first, u32 end, bool are_coherent) {
-  u32 next_bundle = are_coherent ? first : kNone;
-  for (; first < end; first += kRaysInFlight) {
-    const u32 count = min_of(end - first, kRaysInFlight);
-    Hit hits[kRaysInFlight];
+  while (first < end) {
+    Hit hits[kRaysInBatch];
     const AlphaCall is_solid = AlphaCall::to(job.is_solid, first);
-    BundleOutcome outcome = BundleOutcome::refused;
-    if (first >= next_bundle)
-      outcome = walk_as_bundle(job.tree, Job::kAsks, job.rays + first, count, is_solid, hits);
-    if (outcome == BundleOutcome::given_up) next_bundle = first + 4 * kRaysInFlight;
+    u32 count = min_of(end - first, are_coherent ? kRaysInFlight : kRaysInBatch);
+    const BundleOutcome outcome =
+        are_coherent ? walk_as_bundle(job.tree, Job::kAsks, job.rays + first, count, is_solid, hits)
+                     : BundleOutcome::refused;
+    if (outcome == BundleOutcome::given_up) count = min_of(end - first, 4 * kRaysInFlight);
     if (outcome != BundleOutcome::done)
       walk_together(job.tree, Job::kAsks, job.rays + first, count, is_solid, hits);
     for (u32 i = 0; i < count; ++i) job.finish(first + i, hits[i]);
+    first += count;
   }
 }
 
 template <class Job>
 void trace_on_all_threads(Device& device, const Job& job, u32 count, bool are_coherent) {
-  device.for_each_range(divide_up(count, kRaysInFlight), 4, [&](u32 first, u32 end) {
-    trace_range(job, first * kRaysInFlight, min_of(end * kRaysInFlight, count), are_coherent);
+  device.for_each_range(divide_up(count, kRaysInBatch), 1, [&](u32 first, u32 end) {
+    trace_range(job, first * kRaysInBatch, min_of(end * kRaysInBatch, count), are_coherent);
   });
 }
 

@@ -1,7 +1,8 @@
 // A ray that walks alone keeps a CPU waiting: for memory, for the result of its last step, and after each
 // branch that was guessed wrong. So many rays walk together. In each round every ray takes one step, and rays
 // that take the same kind of step share one loop. Those loops hardly branch, their turns do not
-// depend on each other, and what they read was prefetched in the round before.
+// depend on each other, and what they read was prefetched in the round before. New rays replace those
+// that are done, since a round of few rays would wait again.
 #include "bvh/cpu/walk.h"
 
 #include "bvh/cpu/leaf_test.h"
@@ -17,20 +18,24 @@ constexpr Link kLeaveInstance = Link::to(Link::instance, kNone >> 2);
 template <u32 kRays, u32 kStackSize, bool kInstanced>
 class Walk {
  public:
-  Walk(TreeView tree, Query query, const Ray* rays, AlphaCall is_solid)
-      : tree_(tree), query_(query), rays_(rays), is_solid_(is_solid) {}
+  Walk(TreeView tree, Query query, const Ray* rays, AlphaCall is_solid, Hit* hits)
+      : tree_(tree), query_(query), rays_(rays), is_solid_(is_solid), hits_(hits) {}
 
-  void run(u32 count, Hit* hits) {
-    start(count);
-    for (Round round = {RaySet::first(count)}; round.all(); round = choose_steps(round.all())) {
+  void run(u32 count) {
+    const RaySet walkers = RaySet::first(min_of(count, kRays));
+    RaySet busy;
+    Round round;
+    for (u32 next = 0; next < count || round.all(); round = choose_steps(round.all())) {
+      if (const RaySet idle = walkers.without(round.all());
+          next < count && 4 * idle.size() >= walkers.size()) {
+        finish(busy.without(round.all()));
+        round.nodes = round.nodes | start(idle, next, count), busy = round.all();
+      }
       if constexpr (kInstanced) round.nodes = round.nodes | change_spaces(round.instances);
-      test_leaves(round.leaves);
       query_ == Query::any ? visit_nodes<false>(round.nodes) : visit_nodes<true>(round.nodes);
+      test_leaves(round.leaves);  // last, since they are the least likely to have arrived
     }
-    for (u32 i = 0; i < count; ++i) {
-      const Walker& walker = walkers_[i];
-      hits[i] = walker.has_overflowed ? walk_alone(tree_, query_, rays_[i], is_solid_.from(i)) : walker.hit;
-    }
+    finish(busy);
   }
 
  private:
@@ -40,6 +45,7 @@ class Walk {
     const LaneLists* order;
     const u8* target;  // of its next step
     TriangleTest triangles;
+    u32 ray;
     Link link;
     const u8* nodes;  // of the tree that the ray is in
     const Instance* instance;
@@ -61,28 +67,44 @@ class Walk {
     walker.target = walker.nodes = nodes;
   }
 
-  [[gnu::noinline, gnu::flatten]] void start(u32 count) {
-    for (u32 i = 0; i < count; ++i) {
-      Walker& walker = walkers_[i];
-      aim(walker, tree_.nodes, rays_[i].origin, rays_[i].direction, Vec3(0));
-      walker.hit = {rays_[i].t_max, 0, 0, kNone};
+  // Gives rays from `next` on to these walkers, and returns those that got one.
+  [[gnu::noinline, gnu::flatten]] RaySet start(RaySet idle, u32& next, u32 count) {
+    RaySet left = idle;
+    u32 ray = next;
+    for (; left && ray < count; ++left, ++ray) {
+      Walker& walker = walkers_[*left];
+      aim(walker, tree_.nodes, rays_[ray].origin, rays_[ray].direction, Vec3(0));
+      walker.ray = ray, walker.hit = {rays_[ray].t_max, 0, 0, kNone};
       walker.instance = nullptr, walker.has_overflowed = false;
       walker.stack.clear();
     }
-    for (u32 i = 0; i < count; ++i)
-      walkers_[i].triangles = TriangleTest(rays_[i], walkers_[i].boxes.inverse_direction());
+    next = ray;
+    for (const u32 i : idle.without(left))
+      walkers_[i].triangles = TriangleTest(rays_[walkers_[i].ray], walkers_[i].boxes.inverse_direction());
+    return idle.without(left);
+  }
+
+  void finish(RaySet done) const {
+    for (const u32 i : done) {
+      const Walker& walker = walkers_[i];
+      const u32 ray = walker.ray;
+      hits_[ray] =
+          walker.has_overflowed ? walk_alone(tree_, query_, rays_[ray], is_solid_.from(ray)) : walker.hit;
+    }
   }
 
   // Returns the rays that entered an instance. They visit its root in the same round.
   [[gnu::noinline, gnu::flatten]] RaySet change_spaces(RaySet rays) {
     RaySet entering;
     for (const u32 i : rays) entering.add_if(walkers_[i].link.bits != kLeaveInstance.bits, i);
-    for (const u32 i : rays.without(entering))
-      aim(walkers_[i], tree_.nodes, rays_[i].origin, rays_[i].direction, Vec3(0));
+    for (const u32 i : rays.without(entering)) {
+      const Ray& ray = rays_[walkers_[i].ray];
+      aim(walkers_[i], tree_.nodes, ray.origin, ray.direction, Vec3(0));
+    }
     for (const u32 i : entering) {
       Walker& walker = walkers_[i];
       walker.instance = tree_.instances + walker.link.number();
-      const LocalRay local = walker.instance->enter(rays_[i].origin, rays_[i].direction);
+      const LocalRay local = walker.instance->enter(rays_[walker.ray].origin, rays_[walker.ray].direction);
       aim(walker, walker.instance->nodes, local.origin, local.direction, local.slack);
       walker.stack.push(kLeaveInstance);
     }
@@ -107,11 +129,12 @@ class Walk {
     RaySet meeting;
     for (const u32 i : rays) {
       const Walker& walker = walkers_[i];
+      __builtin_prefetch(walker.leaf().labels + kLanes - 1);
       meeting.add_if(tests_[i].run(walker.triangles, walker.leaf(), walker.instance, walker.hit.t), i);
     }
     for (const u32 i : meeting) {
       Walker& walker = walkers_[i];
-      if (tests_[i].improve(walker.hit, walker.leaf(), walker.instance, query_, is_solid_, i))
+      if (tests_[i].improve(walker.hit, walker.leaf(), walker.instance, query_, is_solid_, walker.ray))
         query_ == Query::any ? walker.stack.clear() : walker.stack.drop_beyond(walker.hit.t);
     }
   }
@@ -135,6 +158,7 @@ class Walk {
   Query query_;
   const Ray* rays_;
   AlphaCall is_solid_;
+  Hit* hits_;
   Walker walkers_[kRays];
   LeafTest<kInstanced> tests_[kRays];
 };
@@ -142,9 +166,9 @@ class Walk {
 template <u32 kRays, u32 kStackSize>
 void walk(TreeView tree, Query query, const Ray* rays, u32 count, AlphaCall is_solid, Hit* hits) {
   if (tree.instances)
-    Walk<kRays, kStackSize, true>(tree, query, rays, is_solid).run(count, hits);
+    Walk<kRays, kStackSize, true>(tree, query, rays, is_solid, hits).run(count);
   else
-    Walk<kRays, kStackSize, false>(tree, query, rays, is_solid).run(count, hits);
+    Walk<kRays, kStackSize, false>(tree, query, rays, is_solid, hits).run(count);
 }
 
 }  // namespace

@@ -25,13 +25,13 @@ struct AlphaCall {
   bool operator()(u32 ray, Hit hit) const { return call(test, first_ray_index + ray, hit); }
 };
 
-/// At most kRaysInFlight rays.
 void walk_together(TreeView tree, Query query, const Ray* rays, u32 count, AlphaCall is_solid, Hit* hits);
 
 /// After the last two, the hits are not to be used. Rays near those that were given up will fare no better.
 enum class BundleOutcome : u8 { done, refused, given_up };
 
-/// As walk_together, but several times faster if the rays stay close to each other.
+/// As walk_together for at most kRaysInFlight rays, but several times faster if they stay close to each
+/// other.
 BundleOutcome walk_as_bundle(TreeView tree, Query query, const Ray* rays, u32 count, AlphaCall is_solid,
                              Hit* hits);
 

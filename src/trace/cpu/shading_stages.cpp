@@ -13,20 +13,8 @@ class WaveShader {
   WaveShader(const PathContext& context, const Wave& wave) : context_(context), wave_(wave) {}
 
   void shade() {
-    const SceneView& scene = context_.scene;
-    for (u32 index = 0, count = *wave_.current.count; index < count; ++index) {
-      const u32 id = wave_.hits[index].id;
-      if (id == kNone) {
-        if (misses_.add(index)) shade_misses();
-        continue;
-      }
-      const Element element(scene, id);
-      if (scene.has_layers &&
-          (element.primitive(scene).is_layered || wave_.current.states[index].volume() != kNone))
-        shade_layered(index, element);
-      else
-        sort_in(index, element);
-    }
+    for (u32 first = 0, count = *wave_.current.count; first < count; first += kFetchedTogether)
+      fetch_and_sort(first, min_of(count - first, kFetchedTogether));
     if (misses_.count > 0) shade_misses();
     for (Packet& packet : packets_)
       if (packet.rays.count > 0) shade(packet);
@@ -49,7 +37,25 @@ class WaveShader {
     u32 object, primitive;
     u32 vertices[3][kLanes];
   };
-  static constexpr u32 kOpenPackets = 128;
+  static constexpr u32 kOpenPackets = 128, kFetchedTogether = 64;
+
+  // In the first loop nothing waits for an element, so their cache misses overlap.
+  void fetch_and_sort(u32 first, u32 count) {
+    const SceneView& scene = context_.scene;
+    Element elements[kFetchedTogether];
+    for (u32 i = 0; i < count; ++i)
+      if (const u32 id = wave_.hits[first + i].id; id != kNone) elements[i] = Element(scene, id);
+    for (u32 i = 0, index = first; i < count; ++i, ++index) {
+      if (wave_.hits[index].id == kNone) {
+        if (misses_.add(index)) shade_misses();
+      } else if (scene.has_layers &&
+                 (elements[i].primitive(scene).is_layered || wave_.current.states[index].volume() != kNone)) {
+        shade_layered(index, elements[i]);
+      } else {
+        sort_in(index, elements[i]);
+      }
+    }
+  }
 
   void sort_in(u32 index, const Element& element) {
     Packet& packet = packets_[(element.object * 7 + element.primitive_index) % kOpenPackets];
@@ -58,6 +64,13 @@ class WaveShader {
       shade(packet);
     packet.object = element.object, packet.primitive = element.primitive_index;
     for (int i = 0; i < 3; ++i) packet.vertices[i][packet.rays.count] = element.vertices[i];
+    const SceneView& scene = context_.scene;
+    const PrimitiveLayout& primitive = element.primitive(scene);
+    for (const u32 vertex : {element.vertices[0], element.vertices[2]}) {
+      __builtin_prefetch(scene.positions + vertex),
+          __builtin_prefetch(scene.normals + (vertex + primitive.normal_offset));
+      __builtin_prefetch(scene.uvs + (vertex + primitive.uv_offsets[0]));
+    }
     if (packet.rays.add(index)) shade(packet);
   }
 

@@ -5,7 +5,7 @@
 
 namespace twinlight {
 
-inline constexpr u32 kMostPathsInWave = 2048;
+inline constexpr u32 kMostPathsInWave = 4096;
 
 /// Calls run(i, thread) for every i below count. Calls that overlap in time have different threads.
 template <class Run>

@@ -1,6 +1,8 @@
-// Picks one of several things by inverting their cumulative chances. Unlike an alias table, that keeps
-// stratified numbers stratified.
+// Picks one of several things in two reads. Each thing owns a run of equal slots, so stratified numbers stay
+// stratified, which an alias table would not let them.
 #pragma once
+
+#include <array>
 
 #include "core/math.h"
 
@@ -16,39 +18,49 @@ struct PickOf {
 };
 using Pick = PickOf<float>;
 
-template <u32 kCount>
+template <u32 kCount, u32 kSlots>
 struct Distribution {
-  static_assert(std::has_single_bit(kCount));
+  static_assert(kCount <= 256 && kCount < kSlots && std::has_single_bit(kSlots));
 
-  float starts[kCount + 1];  // rising from 0 to 1
+  u32 runs[kCount];  // the first slot, and in the high half how many
+  u8 owners[kSlots];
 
-  /// Reads one of several that lie among other floats. Each SIMD lane may read another.
+  /// Reads one of an array of them. Each SIMD lane may read another.
   template <Real F>
   struct Reader {
-    const float* floats;
-    IndexOf<F> first;
+    const Distribution* all;
+    IndexOf<F> number;
 
-    TL_INLINE F start_of(IndexOf<F> index) const { return gather(floats, first + index); }
-    TL_INLINE F chance_of(IndexOf<F> index) const { return start_of(index + 1) - start_of(index); }
+    TL_INLINE F chance_of(IndexOf<F> index) const { return to_float(run_of(index) >> 16) * (1.0f / kSlots); }
 
-    /// `random` is in [0, 1). A thing without a chance is never picked.
+    /// `random` is in [0, 1). The chance is 0 only if nothing has any.
     TL_INLINE PickOf<F> pick(F random) const {
-      IndexOf<F> index = 0;
-      TL_UNROLL
-      for (int step = kCount / 2; step > 0; step /= 2)
-        index = select(start_of(index + step) <= random, index + step, index);
-      const F start = start_of(index), chance = start_of(index + 1) - start;
-      return {index, chance, min_of((random - start) / chance, kBelowOne)};
+      const F place = random * float(kSlots);
+      const IndexOf<F> slot = clamp_from_zero(to_int(place), kSlots - 1);
+      const IndexOf<F> index = gather(all->owners, number * int(sizeof(Distribution)) + slot),
+                       run = run_of(index);
+      const F count = to_float(run >> 16);
+      return {index, count * (1.0f / kSlots), min_of((place - to_float(run & 0xffff)) / count, kBelowOne)};
+    }
+
+    TL_INLINE IndexOf<F> run_of(IndexOf<F> index) const {
+      return gather(all->runs, number * int(sizeof(Distribution) / sizeof(u32)) + index);
     }
   };
 
-  /// Sets chances in proportion to `weights`, and returns their sum.
-  double assign(const double* weights) {
-    double total = 0, before = 0;
-    for (u32 i = 0; i < kCount; ++i) total += weights[i];
-    for (u32 i = 0; i < kCount; before += weights[i++]) starts[i] = total > 0 ? float(before / total) : 0;
-    starts[kCount] = 1;
-    return total;
+  /// Gives a slot to each thing that has any weight, and the others in proportion.
+  static Distribution of(const std::array<double, kCount>& weights) {
+    double total = 0, so_far = 0;
+    u32 spare = kSlots, owners_so_far = 0, first = 0;
+    for (const double weight : weights) total += weight, spare -= weight > 0;
+    Distribution made = {};
+    for (u32 i = 0; i < kCount; ++i) {
+      if (!(weights[i] > 0)) continue;
+      const u32 end = ++owners_so_far + u32(std::lround((so_far += weights[i]) / total * spare));
+      made.runs[i] = first | (end - first) << 16;
+      while (first < end) made.owners[first++] = u8(i);
+    }
+    return made;
   }
 };
 

@@ -1,14 +1,14 @@
 #include "trace/lights/environment_tables.h"
 
 #include <algorithm>
-#include <array>
-#include <numbers>
+
+#include "trace/lights/cut_sky.h"
 
 namespace twinlight {
 namespace {
 
-constexpr u32 kRegions = EnvironmentSampler::kRegions;
-// Regions are made of cells. A cell is one texel, unless that would make more than this many.
+constexpr int kRegions = EnvironmentSampler::kRegions, kPatches = EnvironmentSampler::kPatchesPerRegion;
+// Patches are made of cells. A cell is one texel, unless that would make more than this many.
 constexpr int kMostColumns = 1024, kMostRows = 512;
 
 // The root of the mean squared brightness of a cell's texels.
@@ -38,120 +38,74 @@ struct MeasureCell {
   }
 };
 
-struct Rectangle {
-  glm::ivec2 first, end;  // in cells
+struct Region {
+  double solid_angle = 0, weight = 0;
+  std::vector<Vec3> directions;  // spread over it
+
+  double brightness() const { return weight / solid_angle; }
 };
 
-// Sums over any rectangle of cells, by a summed-area table.
-class CellSums {
- public:
-  CellSums(const EnvironmentSampler& grid, const std::vector<float>& brightness)
-      : stride_(grid.columns + 1), sums_(size_t(stride_) * (grid.rows + 1)) {
-    for (int x = 0; x <= grid.columns; ++x) us_.push_back(min_of(x / double(grid.cells_per_unit.x), 1.0));
-    for (int y = 0; y <= grid.rows; ++y)
-      heights_.push_back(std::cos(std::numbers::pi * min_of(y / double(grid.cells_per_unit.y), 1.0)));
-    for (int y = 0; y < grid.rows; ++y) {
-      double in_row = 0;
-      for (int x = 0; x < grid.columns; ++x) {
-        const double value = brightness[y * grid.columns + x];
-        in_row += value * value * solid_angle({{x, y}, {x + 1, y + 1}});
-        sums_[(y + 1) * stride_ + x + 1] = sums_[y * stride_ + x + 1] + in_row;
-      }
+// The arrays of an EnvironmentSampler.
+struct Tables {
+  std::vector<Region> regions;
+  std::vector<EnvironmentSampler::RegionTable> of_regions;
+  std::vector<float> irradiances;
+  std::vector<EnvironmentSampler::PatchTable> of_patches;
+  std::vector<SkyPatch> patches;
+  std::vector<float> patch_densities;
+  std::vector<u16> patch_of_cell;
+
+  void add_region(const SkyCutter& cutter, CellRange whole, int columns) {
+    const SkyPatch shape = cutter.patch(whole);
+    Region& region = regions.emplace_back(Region{shape.solid_angle()});
+    const int side = shape.width < 0.02f && shape.height < 0.1f ? 1 : 3;
+    for (int i = 0; i < side * side; ++i)
+      region.directions.push_back(shape.direction_at((Vec2(i % side, i / side) + 0.5f) / float(side)));
+
+    const size_t first = patches.size();
+    std::array<double, kPatches> weights = {};
+    for (const CellRange cells : cutter.cut(whole, kPatches)) {
+      for (int row = cells.first.y; row < cells.end.y; ++row)
+        std::fill_n(&patch_of_cell[row * columns + cells.first.x], cells.end.x - cells.first.x,
+                    u16(patches.size()));
+      region.weight += weights[patches.size() - first] = cutter.weight(cells);
+      patches.push_back(cutter.patch(cells));
+    }
+    const EnvironmentSampler::PatchTable::Reader<float> chances = {
+        &of_patches.emplace_back(EnvironmentSampler::PatchTable::of(weights)), 0};
+    for (size_t i = first; i < patches.size(); ++i)
+      patch_densities.push_back(chances.chance_of(u32(i - first)) / patches[i].solid_angle());
+    patches.resize(first + kPatches), patch_densities.resize(first + kPatches);
+  }
+
+  // The material's own samples find even light, so a table holds only what stands out: Karlík et al. 2019,
+  // "MIS Compensation". The even level is a mean of square roots, since a sun may well be in shadow.
+  void add_table(const auto& response_to) {
+    std::array<double, kRegions> weights = {};
+    double light = 0, all_seen = 0, sum = 0;
+    for (size_t i = 0; i < regions.size(); ++i) {
+      for (const Vec3 direction : regions[i].directions) weights[i] += response_to(direction);
+      all_seen += weights[i] *= regions[i].solid_angle / double(regions[i].directions.size());
+      light += weights[i] * std::sqrt(regions[i].brightness());
+    }
+    const double even = 0.9 * std::pow(light / all_seen, 2);
+    for (size_t i = 0; i < regions.size(); ++i)
+      sum += weights[i] *= max_of(regions[i].brightness() - even, 0.0);
+    of_regions.push_back(EnvironmentSampler::RegionTable::of(weights));
+    irradiances.push_back(float(kPi * sum / all_seen));
+  }
+
+  template <class Lattice>
+  void add_tables(const auto& response) {
+    for (int heading = 0; heading < Lattice::kCount; ++heading) {
+      const Vec3 point = Lattice::point(heading), direction = unit(point);
+      if (point == Vec3(0) || largest(abs_of(point)) == Lattice::kMiddle)
+        add_table([&](Vec3 to_light) { return response(direction, to_light); });
+      else
+        of_regions.emplace_back(), irradiances.emplace_back();
     }
   }
-
-  // The solid angle times the root of the mean squared brightness. With chances in proportion to that, the
-  // second moment of a sample is the square of its sum over the regions.
-  double weight(Rectangle r) const {
-    const auto in_row = [&](int y) { return sums_[y * stride_ + r.end.x] - sums_[y * stride_ + r.first.x]; };
-    return std::sqrt(max_of(in_row(r.end.y) - in_row(r.first.y), 0.0) * solid_angle(r));
-  }
-
-  SkyRegion region(Rectangle r) const {
-    return {float(us_[r.first.x]), float(us_[r.end.x] - us_[r.first.x]), float(heights_[r.first.y]),
-            float(heights_[r.first.y] - heights_[r.end.y])};
-  }
-
- private:
-  double solid_angle(Rectangle r) const {
-    return 2 * std::numbers::pi * (us_[r.end.x] - us_[r.first.x]) * (heights_[r.first.y] - heights_[r.end.y]);
-  }
-
-  int stride_;
-  std::vector<double> sums_;          // of the squared brightness times the solid angle
-  std::vector<double> us_, heights_;  // of the cells' edges
 };
-
-// A rectangle, and the cut that would lower its weight the most.
-struct Piece {
-  Rectangle whole, halves[2] = {};
-  double gain = -1;  // one cell cannot be cut
-
-  Piece(Rectangle rectangle, const CellSums& sums) : whole(rectangle) {
-    // Even light gains a little from even cuts, since regions must be small to follow a surface's horizon.
-    const auto cost = [&](Rectangle r) {
-      const SkyRegion region = sums.region(r);
-      const double extent = square(2 * kPi * region.width) + square(region.height);
-      return sums.weight(r) * (1 + 0.1 * extent);
-    };
-    const double before = cost(whole);
-    for (int axis = 0; axis < 2; ++axis)
-      for (int at = whole.first[axis] + 1; at < whole.end[axis]; ++at) {
-        Rectangle low = whole, high = whole;
-        low.end[axis] = high.first[axis] = at;
-        const double own = max_of(before - cost(low) - cost(high), 0.0);
-        if (own > gain) gain = own, halves[0] = low, halves[1] = high;
-      }
-  }
-};
-
-// Halves take their whole's place in the list, so that near numbers pick near directions.
-std::vector<Piece> cut_into_regions(const EnvironmentSampler& grid, const CellSums& sums) {
-  std::vector<Piece> pieces = {{{{0, 0}, {grid.columns, grid.rows}}, sums}};
-  while (pieces.size() < kRegions) {
-    const auto best = std::ranges::max_element(pieces, {}, &Piece::gain);
-    if (best->gain < 0) break;
-    const Piece low(best->halves[0], sums), high(best->halves[1], sums);
-    *best = high;
-    pieces.insert(best, low);
-  }
-  return pieces;
-}
-
-struct LitRegion {
-  double solid_angle, brightness;
-  std::array<Vec3, 9> directions;  // spread over it
-
-  LitRegion(const SkyRegion& region, double weight)
-      : solid_angle(region.solid_angle()), brightness(weight / solid_angle), directions() {
-    for (int i = 0; i < 9; ++i) directions[i] = region.direction_at((Vec2(i % 3, i / 3) + 0.5f) / 3.0f);
-  }
-
-  // A Heading stands for normals up to 19 degrees from its own.
-  float cosine_to(Vec3 normal) const {
-    if (normal == Vec3(0)) return 1;
-    float sum = 0;
-    for (const Vec3 direction : directions) sum += max_of(dot(normal, direction) + 0.33f, 0.0f);
-    return sum / (1.33f * float(directions.size()));
-  }
-};
-
-// The material's own samples find even light, so the table holds only what stands out: Karlík et al. 2019,
-// "MIS Compensation". The even level is a mean of square roots, since a sun may well be in shadow.
-EnvironmentSampler::Table table_for(Vec3 normal, const std::vector<LitRegion>& regions) {
-  std::array<double, kRegions> seen = {}, weights = {};
-  double light = 0, all_seen = 0;
-  for (size_t i = 0; i < regions.size(); ++i) {
-    seen[i] = regions[i].solid_angle * regions[i].cosine_to(normal);
-    light += seen[i] * std::sqrt(regions[i].brightness), all_seen += seen[i];
-  }
-  const double even = 0.9 * std::pow(light / all_seen, 2);
-  for (size_t i = 0; i < regions.size(); ++i)
-    weights[i] = seen[i] * max_of(regions[i].brightness - even, 0.0);
-  EnvironmentSampler::Table table = {};
-  table.irradiance = float(table.regions.assign(weights.data()));
-  return table;
-}
 
 }  // namespace
 
@@ -164,24 +118,23 @@ EnvironmentSampler tabulate_environment(Device& device, const EnvironmentMap& ma
   const Buffer<float> brightness(device, size_t(sampler.columns) * sampler.rows);
   device.for_each_pixel(sampler.columns, sampler.rows, 1,
                         MeasureCell{map, texels_per_cell, sampler.columns, brightness.data()});
-  const CellSums sums(sampler, brightness.download());
 
-  std::vector<SkyRegion> regions;
-  std::vector<LitRegion> lit_regions;
-  std::vector<u8> region_of_cell(brightness.size());
-  for (const Piece& piece : cut_into_regions(sampler, sums)) {
-    const auto [first, end] = piece.whole;
-    for (int row = first.y; row < end.y; ++row)
-      std::fill_n(&region_of_cell[row * sampler.columns + first.x], end.x - first.x, u8(regions.size()));
-    lit_regions.emplace_back(regions.emplace_back(sums.region(piece.whole)), sums.weight(piece.whole));
-  }
-  std::vector<EnvironmentSampler::Table> tables;
-  for (int heading = 0; heading < Heading::kCount; ++heading)
-    tables.push_back(table_for(Heading::normal(heading), lit_regions));
+  const SkyCutter cutter(sampler, brightness.download());
+  Tables tables = {.patch_of_cell = std::vector<u16>(brightness.size())};
+  for (const CellRange cells : cutter.cut({{0, 0}, {sampler.columns, sampler.rows}}, kRegions))
+    tables.add_region(cutter, cells, sampler.columns);
+  // A heading stands for directions up to 19 degrees from its own, so both lobes are wider than a material's.
+  tables.add_tables<NormalHeadings>(
+      [](Vec3 normal, Vec3 to_light) { return max_of(dot(normal, to_light) + 0.33f, 0.0f); });
+  // It falls like the tail of GGX.
+  tables.add_tables<MirrorHeadings>(
+      [](Vec3 mirrored, Vec3 to_light) { return 1 / square(0.1f + length_squared(to_light - mirrored)); });
 
-  sampler.tables = arrays.copy_of(tables);
-  sampler.regions = arrays.copy_of(regions);
-  sampler.region_of_cell = arrays.copy_of(region_of_cell);
+  sampler.tables = arrays.copy_of(tables.of_regions),
+  sampler.irradiances = arrays.copy_of(tables.irradiances);
+  sampler.patch_tables = arrays.copy_of(tables.of_patches), sampler.patches = arrays.copy_of(tables.patches);
+  sampler.patch_densities = arrays.copy_of(tables.patch_densities);
+  sampler.patch_of_cell = arrays.copy_of(tables.patch_of_cell);
   return sampler;
 }
 
