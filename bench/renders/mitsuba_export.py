@@ -8,6 +8,7 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
+import mitsuba as mi
 import numpy as np
 from PIL import Image
 
@@ -29,6 +30,22 @@ def rgb(value: list[float]) -> Json:
     return {"type": "rgb", "value": value}
 
 
+def diffuse_gain(plastic: Json) -> float:
+    """What makes white `roughplastic` reflect all light. Unlike glTF's dielectric, it loses some under its coat."""
+    mi.set_variant("scalar_rgb")
+
+    def albedo(diffuse: float) -> float:
+        bsdf = mi.load_dict({**plastic, "diffuse_reflectance": diffuse})
+        place, total, count = mi.SurfaceInteraction3f(), 0.0, 20000
+        for numbers in np.random.default_rng(0).random((count, 5)).tolist():
+            place.wi = mi.warp.square_to_cosine_hemisphere(numbers[:2])
+            total += bsdf.sample(mi.BSDFContext(), place, numbers[2], numbers[3:])[1][0]
+        return total / count
+
+    of_coat = albedo(0.0)
+    return (1 - of_coat) / (albedo(1.0) - of_coat)
+
+
 class Materials:
     """Mitsuba cannot scale a texture or pick its channel, so both are done here."""
 
@@ -48,11 +65,11 @@ class Materials:
         Image.fromarray(mapped).save(self.folder / name, compress_level=1)
         return {"type": "bitmap", "filename": name, "raw": raw}
 
-    def base_color(self, pbr: Json) -> Json:
-        factor = pbr.get("baseColorFactor", [1, 1, 1])[:3]
+    def base_color(self, pbr: Json, gain: float = 1) -> Json:
+        factor = [gain * channel for channel in pbr.get("baseColorFactor", [1, 1, 1])[:3]]
         if "baseColorTexture" not in pbr:
             return rgb(factor)
-        levels = to_srgb(to_linear(LEVELS)[:, None] * factor)
+        levels = to_srgb(np.minimum(to_linear(LEVELS)[:, None] * factor, 1))
         return self.bitmap(self.texels(pbr["baseColorTexture"])[..., :3], levels, raw=False)
 
     def packed(self, pbr: Json, factor_name: str, channel: int) -> Json | float:
@@ -63,14 +80,16 @@ class Materials:
 
     def reflector(self, material: Json) -> Json:
         pbr = material["pbrMetallicRoughness"]
-        color, metallic = self.base_color(pbr), self.packed(pbr, "metallicFactor", 2)
+        metallic = self.packed(pbr, "metallicFactor", 2)
         if metallic == 0 and extension(material, "specular").get("specularFactor") == 0:
-            return {"type": "diffuse", "reflectance": color}
+            return {"type": "diffuse", "reflectance": self.base_color(pbr)}
         roughness = self.packed(pbr, "roughnessFactor", 1)
         if metallic == 0 and isinstance(roughness, float):
             # It is less noisy than the principled material, but takes no map of roughness.
             coat = {"distribution": "ggx", "alpha": roughness**2, "int_ior": 1.5, "ext_ior": 1.0}
-            return {"type": "roughplastic", "diffuse_reflectance": color, **coat}
+            plastic = {"type": "roughplastic", **coat}
+            return {**plastic, "diffuse_reflectance": self.base_color(pbr, diffuse_gain(plastic))}
+        color = self.base_color(pbr)
         return {"type": "principled", "base_color": color, "metallic": metallic, "roughness": roughness}
 
     def bsdf(self, material: Json) -> Json:
