@@ -38,7 +38,9 @@ def point_lights(count: int) -> str:
     """Strewn through Sponza, with the same power in all."""
     dice = random.Random(0)
     places = ([dice.uniform(-12, 12), dice.uniform(0.3, 9), dice.uniform(-5, 5)] for _ in range(count))
-    return "".join(f'[[light]]\ntype = "point"\nposition = {at}\nintensity = {100 / count}\n' for at in places)
+    return "".join(
+        f'[[light]]\ntype = "point"\nposition = {at}\nintensity = {100 / count}\n' for at in places
+    )
 
 
 def dragons(data: Path, side: int = 34) -> str:
@@ -54,11 +56,15 @@ FRAMES: dict[str, tuple[SceneText, str]] = {
     "The same with 10 point lights": (model(SPONZA, point_lights(10)), f"{NAVE} {NOISY}"),
     "The same with 10,000": (model(SPONZA, point_lights(10000)), f"{NAVE} {NOISY}"),
     "Sponza, `hybrid`, 1 sample, denoised": (model(SPONZA, SUN_AND_SKY), f"{NAVE} --mode=hybrid --spp=1"),
+    "The same with `--bounces 1`": (model(SPONZA, SUN_AND_SKY), f"{NAVE} --mode=hybrid --spp=1 --bounces=1"),
     "A billion triangles in 1156 dragons, as the first row": (
         dragons,
         f"--eye=-0.5,1,-0.5 --target=2,0,2 --size=1920x1080 {NOISY}",
     ),
-    "Staircase, `path`, 720x1280, 16 samples, denoised": (model("bench/staircase.glb"), "--mode=path --size=720x1280 --spp=16"),
+    "Staircase, `path`, 720x1280, 16 samples, denoised": (
+        model("bench/staircase.glb"),
+        "--mode=path --size=720x1280 --spp=16",
+    ),
     "WaterBottle, `path` with its defaults": (model("gltf/WaterBottle.glb"), "--mode=path"),
 }
 
@@ -69,7 +75,12 @@ def row(name: str, program: Path, device: str, scene: Path) -> str:
     report = json.loads(run([program, "bench", scene, f"--device={device}", "--json", *options.split()]))
     timed = report["runs"][0]
     stages = [f"{timed['stages_ms'][stage]:.2f}" if stage in timed["stages_ms"] else "" for stage in STAGES]
-    cells = [f"{timed['frame_ms']['median']:.2f}", *stages, f"{timed['build_ms']:.0f}", f"{timed['memory_mb']:.0f}"]
+    cells = [
+        f"{timed['frame_ms']['median']:.2f}",
+        *stages,
+        f"{timed['build_ms']:.0f}",
+        f"{timed['memory_mb']:.0f}",
+    ]
     return f"| {name} | {' | '.join(cells)} |"
 
 

@@ -31,7 +31,7 @@ def rgb(value: list[float]) -> Json:
 
 
 def diffuse_gain(plastic: Json) -> float:
-    """What makes white `roughplastic` reflect all light. Unlike glTF's dielectric, it loses some under its coat."""
+    """What makes white `roughplastic` reflect all light, as glTF's dielectric does."""
     mi.set_variant("scalar_rgb")
 
     def albedo(diffuse: float) -> float:

@@ -25,7 +25,7 @@ struct WorkLimits {
   u32 samples_in_flight = 1 << 26;  // of the rasterizer: keys in the visibility buffer
   u32 queued_triangles = 1 << 21;   // of the rasterizer: between its two stages
   u32 copied_triangles = 1 << 22;   // that flattening instances may add to the ray tree
-  u32 paths_in_flight = 1 << 23;
+  u32 paths_in_flight = 5 << 20;
   u32 pixels_in_flight = 1 << 25;  // of the path tracer: those that gain samples side by side
 };
 

@@ -58,6 +58,7 @@ struct alignas(16) Material {
 
   TL_INLINE bool is_glass() const { return transmission > 0 && !unlit; }
   TL_INLINE bool has_volume() const { return thickness > 0; }
+  TL_INLINE bool is_thin_glass() const { return is_glass() && !has_volume(); }
   TL_INLINE bool has_sheen() const { return largest(sheen_color) > 0; }
   /// Whether it needs more than the one layer and five textures of core glTF. Scenes where none does get
   /// leaner kernels.

@@ -13,7 +13,7 @@ class BsdfOf {
   Vec3Of<F> out;              // towards the viewer
   Vec3Of<F> normal;           // for the diffuse lobe
   Vec3Of<F> specular_normal;  // the same, unless that would mirror the viewer into the surface
-  Vec3Of<F> horizon;          // the normal before its map, over the cosine between the two
+  Vec3Of<F> smooth_normal;    // before the map
   F roughness, alpha, cos_out;
   Vec3Of<F> head_on, grazing;  // Fresnel reflectances, raised to make up for bounces between microfacets
   Vec3Of<F> specular_albedo;
@@ -24,7 +24,7 @@ class BsdfOf {
       : out(to_viewer),
         normal(surface.normal),
         specular_normal(bent_normal(surface, to_viewer)),
-        horizon(surface.smooth_normal * (1 / max_of(dot(surface.smooth_normal, normal), 1e-4f))),
+        smooth_normal(surface.smooth_normal),
         roughness(surface.roughness),
         alpha(alpha_of(roughness)),
         cos_out(max_of(dot(specular_normal, out), 1e-4f)) {
@@ -57,7 +57,8 @@ class BsdfOf {
   /// Under a normal map, the light fades before the true horizon cuts it off. Chiang, Li and Burley 2019,
   /// "Taming the Shadow Terminator".
   TL_INLINE Vec3Of<F> diffuse(Vec3Of<F> in) const {
-    const F cosine = saturate(dot(normal, in)), lit = saturate(dot(horizon, in) / cosine);
+    const F cosine = saturate(dot(normal, in));
+    const F lit = saturate(dot(smooth_normal, in) / (cosine * max_of(dot(smooth_normal, normal), 1e-4f)));
     return base_albedo * (cosine * lit * (1 + lit * (1 - lit)) * (1 / kPi));
   }
 

@@ -105,6 +105,7 @@ DeviceScene::DeviceScene(Device& device, std::shared_ptr<const Scene> scene)
   view_.materials = arrays_.copy_of(materials_);
   view_.textures = textures_.view();
   view_.has_layers = std::ranges::any_of(materials_, &Material::is_layered);
+  view_.has_thin_glass = std::ranges::any_of(materials_, &Material::is_thin_glass);
   view_.has_glass = std::ranges::any_of(materials_, &Material::is_glass);
   view_.has_blending = std::ranges::count(materials_, AlphaMode::blend, &Material::alpha_mode) > 0;
 }

@@ -59,8 +59,8 @@ struct SceneView {
   EnvironmentMap environment;  // black if there is none
   const PunctualLight* lights;
   u32 light_count;
-  bool has_layers, has_glass, has_blending;  // in any material
-  Vec3 origin;                               // what the file calls the device's zero
+  bool has_layers, has_glass, has_thin_glass, has_blending;  // in any material
+  Vec3 origin;                                               // what the file calls the device's zero
 
   TL_INLINE u32 object_of(u32 id) const {
     const u32* guide = object_guide + (id >> guide_shift);

@@ -97,7 +97,7 @@ void trace_shadows(Device& device, const PathContext& context, const Wave& wave,
                         queue.count);
   };
   const StochasticAlpha alpha = alpha_test(context, wave, queue.rays, stream);
-  if (context.scene.has_glass)
+  if (context.is_hybrid() ? context.scene.has_glass : context.scene.has_thin_glass)
     run(TintedShadows{alpha, queue.states});
   else if (context.has_alpha_tests)
     run(alpha);

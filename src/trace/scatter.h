@@ -22,8 +22,12 @@ struct Scattered {
   Offspring<F, ShadowStateOf> shadow, occlusion;
 };
 
-/// Layered materials, and paths inside a solid, need `kLayers` and a float.
-///
+/// Whether this one of the current rays needs a PathVertex with `kLayers`, which takes no SIMD lanes.
+TL_INLINE bool needs_layers(const SceneView& scene, const Wave& wave, u32 index, const Element& element) {
+  return scene.has_layers &&
+         (element.primitive(scene).is_layered || wave.current.states[index].volume() != kNone);
+}
+
 /// A hybrid path goes on only along the sharp lobes. The soft ones get an occlusion ray, which sees the
 /// environment or nothing.
 template <Real F, bool kLayers, bool kHybrid>
@@ -131,7 +135,7 @@ class PathVertex : public PathHit<F> {
   }
 
   TL_INLINE Mask is_worth_shading(const Material& material) {
-    const bool may_be_pane = kLayers && material.is_glass() && !material.has_volume();
+    const bool may_be_pane = kLayers && material.is_thin_glass();
     const Mask goes_on = bounce() <= context_.bounces || everywhere<F>(may_be_pane);
     // Most of hybrid's reflections are faint, and not worth lighting each time.
     return kHybrid ? goes_on && survives(path_.throughput, bounce() == 1, kShadingDraw) : goes_on;

@@ -43,6 +43,8 @@ struct StochasticAlpha {
 /// The same for shadow rays, which panes tint as well. In hybrid no path finds a caustic, so there all glass
 /// lets them straight through.
 struct TintedShadows {
+  static constexpr bool kIsLarge = true;
+
   StochasticAlpha alpha;
   ShadowState* shadows;
 

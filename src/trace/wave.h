@@ -31,7 +31,7 @@ struct PathContext {
   TL_INLINE bool is_hybrid() const { return sample_offsets; }
   /// Whether the hits of these rays send nothing on. Albedo alone needs only camera rays.
   TL_INLINE bool ends_paths_at(u32 step) const {
-    return step > u32(bounces) + (scene.has_glass ? kFreePanes : 0) || !film.wants_color();
+    return step > u32(bounces) + (scene.has_thin_glass ? kFreePanes : 0) || !film.wants_color();
   }
 };
 
@@ -107,6 +107,7 @@ struct Wave {
   RayQueue<PathState> current, next;
   RayQueue<ShadowState> shadows, occlusions;  // only hybrid has the second
   Hit* hits;                                  // of the current rays
+  u32 *layered, *layered_count;               // on a GPU: the current rays that need the large kernel
   PathResult* results;                        // of each path
   Guides guides;
   u64* ray_count;

@@ -73,17 +73,20 @@ bool WaveRunner::run(const FilmMeans& means, u32 first_sample, u32 sample_count,
 void WaveRunner::run_wave(Wave wave, const FilmMeans& means) const {
   mark_stage(device_, "camera rays");
   start_paths(device_, context_, wave);
-  for (wave.step = 0;; ++wave.step) {
-    if (wave.step > 0) mark_stage(device_, "bounce rays");
-    extend_paths(device_, context_, wave);
+  extend_paths(device_, context_, wave);
+  for (bool is_last = false; !is_last;) {
     mark_stage(device_, "shading");
     shade_paths(device_, context_, wave);
-    const bool is_last = context_.ends_paths_at(wave.step);
-    mark_stage(device_, "shadow rays");
-    if (!is_last) connect_lights(device_, context_, wave);
+    Wave following = wave;
+    std::swap(following.current, following.next), ++following.step;
+    is_last = context_.ends_paths_at(wave.step);
+    if (!is_last)
+      run_both(
+          device_, [&] { mark_stage(device_, "shadow rays"), connect_lights(device_, context_, wave); },
+          [&] { mark_stage(device_, "bounce rays"), extend_paths(device_, context_, following); });
     retire_rays(device_, wave);
-    std::swap(wave.current, wave.next);
-    if (is_last || is_known_empty(device_, wave.current.count, wave.step)) break;
+    is_last = is_last || is_known_empty(device_, wave.next.count, wave.step);
+    wave = following;
   }
   mark_stage(device_, "film");
   gather_paths(device_, context_, wave, means);

@@ -237,7 +237,9 @@ class Running(ProgramTest):
                 with self.subTest(device=device, mode=mode):
                     text = interrupted(f"--device {device} --mode {mode}")
                     self.assertRegex(text, rb"wrote the picture with \d+( to \d+)? of 16777216 samples")
-                    assert_allclose(self.read("a.npy")[130:382, 130:382], [[[0.5] * 3 + [1]] * 252] * 252, 0.01)
+                    assert_allclose(
+                        self.read("a.npy")[130:382, 130:382], [[[0.5] * 3 + [1]] * 252] * 252, 0.01
+                    )
                     self.assertEqual(self.read("a.png")[256, 256, 3], 255)
 
     def test_it_needs_no_display_and_a_read_only_home_will_do(self):

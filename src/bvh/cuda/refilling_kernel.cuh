@@ -8,8 +8,13 @@
 
 namespace twinlight {
 
+/// An alpha test that says it is large would make the walk spill its registers.
 template <class Walk, class Job>
-__global__ void __launch_bounds__(kBlockSize, Walk::kBlocksPerSm)
+inline constexpr int kRefillingBlocksPerSm =
+    requires(Job job) { job.is_solid.kIsLarge; } ? 4 : Walk::kBlocksPerSm;
+
+template <class Walk, class Job>
+__global__ void __launch_bounds__(kBlockSize, (kRefillingBlocksPerSm<Walk, Job>))
     refilling_kernel(const __grid_constant__ Job job, const u32* ray_count, u32* claimed) {
   // A step costs as much for one lane as for all, so the rarer steps wait for this many.
   constexpr u32 kLanesForRefill = 8, kLanesForTriangles = 8;

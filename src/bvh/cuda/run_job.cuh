@@ -46,8 +46,8 @@ void trace_incoherent(Device& device, const Job& job, const u32* count) {
   Buffer<u32> claimed(device, 1);
   claimed.fill_bytes(0);
   with_walk<Job::kAsks>(job.tree, [&]<class Walk>(std::type_identity<Walk>) {
-    refilling_kernel<Walk><<<device.processor_count() * Walk::kBlocksPerSm, kBlockSize, 0, device.stream()>>>(
-        job, count, claimed.data());
+    const int blocks = device.processor_count() * kRefillingBlocksPerSm<Walk, Job>;
+    refilling_kernel<Walk><<<blocks, kBlockSize, 0, device.stream()>>>(job, count, claimed.data());
   });
   check(cudaGetLastError());
 }

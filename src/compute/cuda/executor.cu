@@ -16,7 +16,8 @@ bool is_on_host(const void* memory) {
 Executor::Executor(int index, int /*threads*/) : index_(index) {
   make_current();
   check(cudaDeviceGetAttribute(&processor_count_, cudaDevAttrMultiProcessorCount, index));
-  stream_ = make_stream();
+  stream_ = make_stream(), side_stream_ = make_stream();
+  handover_ = make_event(cudaEventDisableTiming);
   staging_ = std::make_unique<Staging>();
 
   cudaMemPoolProps properties = {};
@@ -52,6 +53,22 @@ void Executor::copy_bytes(void* to, const void* from, size_t bytes) const {
 
 void Executor::fill_bytes(void* to, int value, size_t bytes) const {
   if (bytes > 0) check(cudaMemsetAsync(to, value, bytes, stream()));
+}
+
+void Executor::overlap(const std::function<void()>& first, const std::function<void()>& second) {
+  const auto hand_over = [&](const Stream& from, const Stream& to) {
+    check(cudaEventRecord(handover_.get(), from.get()));
+    check(cudaStreamWaitEvent(to.get(), handover_.get()));
+  };
+  try {
+    hand_over(stream_, side_stream_);
+    stream_.swap(side_stream_), first();
+    stream_.swap(side_stream_), second();
+    hand_over(side_stream_, stream_);
+  } catch (...) {
+    cudaDeviceSynchronize();  // the caller is about to free what the other stream may still use
+    throw;
+  }
 }
 
 Executor::Moment Executor::now() const {

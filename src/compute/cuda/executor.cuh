@@ -2,6 +2,8 @@
 // states their contracts.
 #pragma once
 
+#include <functional>
+
 #include "compute/cuda/check.cuh"
 #include "core/math.h"
 
@@ -86,6 +88,9 @@ class Executor {
     check(cudaGetLastError());
   }
 
+  /// Runs the launches of `first` on a second stream, beside those of `second`. Later work waits for both.
+  void overlap(const std::function<void()>& first, const std::function<void()>& second);
+
   Moment now() const;
   static double milliseconds_between(const Moment& start, const Moment& stop);
 
@@ -96,7 +101,8 @@ class Executor {
  private:
   int index_, processor_count_ = 0;
   Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
-  Stream stream_;
+  Stream stream_, side_stream_;
+  Event handover_;
   std::unique_ptr<Staging> staging_;
 };
 

@@ -48,8 +48,7 @@ class WaveShader {
     for (u32 i = 0, index = first; i < count; ++i, ++index) {
       if (wave_.hits[index].id == kNone) {
         if (misses_.add(index)) shade_misses();
-      } else if (scene.has_layers &&
-                 (elements[i].primitive(scene).is_layered || wave_.current.states[index].volume() != kNone)) {
+      } else if (needs_layers(scene, wave_, index, elements[i])) {
         shade_layered(index, elements[i]);
       } else {
         sort_in(index, elements[i]);

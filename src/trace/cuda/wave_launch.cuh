@@ -15,6 +15,14 @@ void for_each_wave(Device& /*device*/, u32 count, const Run& run) {
 
 inline void mark_stage(Device& device, const char* name) { device.begin_stage(name); }
 
+// A kernel of rays ends with a long wait for its slowest, in which the other kernel has work to do.
+inline void run_both(Device& device, const auto& first, const auto& second) {
+  if (device.times_stages())
+    first(), second();
+  else
+    device.overlap(first, second);
+}
+
 // Looking makes the host wait, so it is done only on unusually long paths.
 inline bool is_known_empty(Device& device, const u32* count, u32 bounce) {
   return bounce % 12 == 11 && device.read(count) == 0;
