@@ -8,8 +8,8 @@
 
 namespace twinlight {
 
-/// A neighbour's weight falls to 0 as its costs add up to 1. The numbers in this file were searched for, to
-/// give the least error on the tuning scenes of docs/denoiser.md.
+/// A neighbour's weight falls to 0 as its costs add up to 1. The numbers in this file are empirical;
+/// `bench/run denoise` measures their effect.
 struct FilterStep {
   int stride;        // between the 3 x 3 pixels
   float of_light;    // the cost of a squared difference in light, over its variance
