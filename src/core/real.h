@@ -84,7 +84,7 @@ TL_INLINE void store_packed(Record* to, bool among, const Record& record) {
 /// lane(x) is one lane of a number, a vector or a struct of those, and lane.set(x, value) changes it.
 struct OnlyLane {
   template <class T>
-  TL_INLINE const T& operator()(const T& x) const {
+  TL_INLINE T operator()(const T& x) const {
     return x;
   }
   template <class T>
