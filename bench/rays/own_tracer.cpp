@@ -1,5 +1,7 @@
 #include "own_tracer.h"
 
+#include <numeric>
+
 #include "bvh/trace_rays.h"
 #include "cpu_time.h"
 #include "trace/scene_tree.h"
@@ -90,7 +92,9 @@ Soup soup_of(Scene scene) {
   Device device(0, 0);
   const DeviceScene placed(device, std::make_shared<Scene>(std::move(scene)));
   Workspace work(device);
-  const TriangleList list = flatten(device, work, placed);
+  std::vector<u32> objects(placed.objects().size());
+  std::iota(objects.begin(), objects.end(), 0);
+  const TriangleList list = flatten(device, work, placed, objects);
   Soup soup = {std::vector<Triangle>(list.count), placed.bounds(), placed.origin()};
   device.copy(soup.triangles.data(), list.triangles, list.count);
   return soup;

@@ -30,7 +30,9 @@ constexpr Option kQualityOptions[] = {
      [](Settings& s, Text t) { s.request.mode = Mode(parse_word(t, kModeNames)); }},
     {"size", "WxH", "Picture size. Default: 1280x720, or 720 high in the camera's own shape.",
      [](Settings& s, Text t) { s.camera.size = parse_size(t); }},
-    {"spp", "N", "Samples per pixel; a single one lies at its centre. Default: 64 in path, else 4.",
+    {"spp", "N",
+     "Samples per pixel; a single one lies at its centre. Default: 64 in path, else 4; 16 in hybrid with "
+     "blending.",
      [](Settings& s, Text t) { s.samples = parse_whole(t, 1, kMaxSamples); }},
     {"bounces", "N", "Most bounces of a ray; 0 is direct light. Default: 8.",
      [](Settings& s, Text t) { s.request.bounces = parse_whole(t, 0, kMaxBounces); }},

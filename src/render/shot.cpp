@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "io/load_scene.h"
 #include "io/read_environment.h"
 #include "render/camera_choice.h"
@@ -10,7 +12,12 @@
 namespace twinlight {
 namespace {
 
-constexpr u32 kPathSamples = 64, kRasterSamples = 4;
+// Rays meet a blended surface by chance, which takes more samples to even out.
+u32 default_samples(Mode mode, const Scene& scene) {
+  const auto is_blended = [](const Material& material) { return material.alpha_mode == AlphaMode::blend; };
+  if (mode == Mode::hybrid && std::ranges::any_of(scene.materials, is_blended)) return 16;
+  return mode == Mode::path ? 64 : 4;
+}
 
 std::optional<Environment> make_environment(const EnvironmentChoice& choice) {
   if (const auto* radiance = std::get_if<Vec3>(&choice)) return uniform_environment(*radiance);
@@ -27,7 +34,7 @@ Shot plan_shot(Input input, const Settings& settings) {
   FrameRequest request = settings.request;
   request.width = size.width;
   request.height = size.height;
-  request.samples = settings.samples.value_or(request.mode == Mode::path ? kPathSamples : kRasterSamples);
+  request.samples = settings.samples.value_or(default_samples(request.mode, scene));
   request.exposure_stops = settings.exposure_stops.value_or(0);
 
   if (settings.environment) scene.environment = make_environment(*settings.environment);

@@ -15,7 +15,7 @@ TL_INLINE void start_path(const PathContext& context, const Wave& wave, u32 firs
   for_each_distinct(start.view, is_used, [&](u32 view_index, MaskOf<F> is_own) {
     const View& view = context.views[view_index];
     PixelRayOf<F> ray = view.ray_through(start.point);
-    if (view.lens_radius > 0) [[unlikely]]
+    if (view.lens_radius > 0 && !context.is_hybrid()) [[unlikely]]
       ray = view.through_lens(ray, start.sampler.square(kLensDraw));
     const float at_eye = view.pixel_size(0.0f).y, spread = view.pixel_size(1.0f).y - at_eye;
     const auto cone =

@@ -1,7 +1,5 @@
 #include "trace/flatten.h"
 
-#include <numeric>
-
 #include "core/error.h"
 #include "shading/element.h"
 
@@ -96,12 +94,6 @@ TriangleList list(Device& device, Workspace& work, const DeviceScene& scene, std
 TriangleList flatten(Device& device, Workspace& work, const DeviceScene& scene,
                      std::span<const u32> objects) {
   return list(device, work, scene, objects, Space::world);
-}
-
-TriangleList flatten(Device& device, Workspace& work, const DeviceScene& scene) {
-  std::vector<u32> objects(scene.objects().size());
-  std::iota(objects.begin(), objects.end(), 0);
-  return flatten(device, work, scene, objects);
 }
 
 TriangleList mesh_triangles(Device& device, Workspace& work, const DeviceScene& scene, u32 object) {

@@ -10,8 +10,6 @@ namespace twinlight {
 
 /// In world space, with the ids that hits have. The objects' numbers rise.
 TriangleList flatten(Device& device, Workspace& work, const DeviceScene& scene, std::span<const u32> objects);
-/// Of all objects.
-TriangleList flatten(Device& device, Workspace& work, const DeviceScene& scene);
 
 /// An object's mesh in its own space, with ids from 0.
 TriangleList mesh_triangles(Device& device, Workspace& work, const DeviceScene& scene, u32 object);

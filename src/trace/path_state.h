@@ -50,8 +50,15 @@ using PathState = PathStateOf<float>;
 
 template <Real F>
 struct alignas(kRecordAlignment<F>) ShadowStateOf {
-  Vec3Of<F> light;                          // that the path gains unless the ray is blocked
-  IndexOf<F> first_glass = IndexOf<F>(-1);  // the id of a triangle whose tint is in `light`, or kNone
+  Vec3Of<F> signed_light;                   // red is negated if the ray passes any glass, and not only panes
+  IndexOf<F> first_glass = IndexOf<F>(-1);  // the id of a triangle whose tint is in the light, or kNone
+
+  static TL_INLINE ShadowStateOf of(Vec3Of<F> light, MaskOf<F> passes_any_glass) {
+    return {{with_sign(light.x, F(select(passes_any_glass, -1.0f, 1.0f))), light.y, light.z}};
+  }
+  /// That the path gains unless the ray is blocked.
+  TL_INLINE Vec3 light() const { return abs_of(signed_light); }
+  TL_INLINE bool passes_any_glass() const { return bits_of(signed_light.x) >> 31; }
 };
 using ShadowState = ShadowStateOf<float>;
 

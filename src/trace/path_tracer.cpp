@@ -93,8 +93,9 @@ PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRe
       .scene = scene_.view(),
       .tree = tree_.view(),
       .lights = lights_ ? lights_->sampler() : LightSampler{},
-      .strokes =
-          rasterizer ? StrokeOverlay() : draw_stroke_overlay(device_, scene_, views, request, overlay_memory),
+      .strokes = rasterizer && !scene_.view().has_blending
+                     ? StrokeOverlay()
+                     : draw_stroke_overlay(device_, scene_, views, request, overlay_memory),
       .views = device_views.data(),
       .film = film,
       .bounces = int(min_of(request.bounces, 1u << 30)),

@@ -27,14 +27,15 @@ struct AddLightIfFree {
   PathResult* results;
 
   TL_INLINE void operator()(u32 index, Hit hit) const {
-    if (hit.id == kNone) results[shadows.rays[index].tag].radiance += shadows.states[index].light;
+    if (hit.id == kNone) results[shadows.rays[index].tag].radiance += shadows.states[index].light();
   }
 };
 
-// Gives camera rays what the rasterizer has drawn: in hybrid everything, and otherwise points and lines.
+// Gives camera rays what the rasterizer has drawn: in hybrid everything, or only points and lines.
 struct MeetDrawn {
   StochasticAlpha is_solid;
   Wave wave;
+  bool only_strokes;
 
   TL_INLINE void operator()(u32 path) const {
     const PathContext& context = is_solid.context;
@@ -43,7 +44,7 @@ struct MeetDrawn {
     const Vec2 start = wave.range.start<float>(context, path).point;
     Ray& ray = wave.current.rays[path];
     const float depth_per_t = dot(ray.direction, view.axes.z);
-    if (!context.is_hybrid()) {
+    if (only_strokes) {
       const Hit hit =
           context.strokes.nearer(wave.hits[path], context.scene, view, pixel.view, start, depth_per_t);
       if (hit.id != wave.hits[path].id && is_solid(path, hit)) wave.hits[path] = hit;
@@ -109,15 +110,15 @@ void trace_shadows(Device& device, const PathContext& context, const Wave& wave,
 
 void extend_paths(Device& device, const PathContext& context, const Wave& wave) {
   if (wave.step > 0) return trace_paths<Query::closest>(device, context, wave);
-  const auto meet_drawn = [&] {
+  const auto meet_drawn = [&](bool only_strokes) {
     run_stage(device, wave.range.path_count(),
-              MeetDrawn{alpha_test(context, wave, wave.current.rays, kPathStream), wave});
+              MeetDrawn{alpha_test(context, wave, wave.current.rays, kPathStream), wave, only_strokes});
   };
-  if (context.is_hybrid()) meet_drawn();
+  if (context.is_hybrid()) meet_drawn(false);
   // In hybrid, the rays that are left have passed a blended surface.
   if (!context.is_hybrid() || context.scene.has_blending)
     (context.two_sided ? trace_paths<Query::closest> : trace_paths<Query::visible>)(device, context, wave);
-  if (context.strokes.canvas.keys) meet_drawn();
+  if (context.strokes.canvas.keys) meet_drawn(true);
 }
 
 void connect_lights(Device& device, const PathContext& context, const Wave& wave) {

@@ -61,9 +61,7 @@ class PathVertex : public PathHit<F> {
                  surface.smooth_normal,
                  material_index};
     const Glass& glass = site.bsdf.glass();
-    // In hybrid, light is sought only on the way out of a solid, since shadow rays would cross it as well.
-    if (!glass.is_smooth && !(kHybrid && glass.is_solid && !glass.is_inside))
-      site.receiver_normal = Vector(0.0f);
+    if (!glass.is_smooth) site.receiver_normal = Vector(0.0f);
     if constexpr (kLayers) {
       if (bounce() > context_.bounces) {
         if (glass.is_pane()) pass_pane(site, glass.tint, out.next);
@@ -100,6 +98,7 @@ class PathVertex : public PathHit<F> {
     kRouletteDraw,
     kOcclusionDraw,
     kShadingDraw,
+    kSoftDraw,
     kDrawsPerVertex
   };
   static constexpr Lobes kFollowed = kHybrid ? Lobes::sharp : Lobes::all;
@@ -174,9 +173,14 @@ class PathVertex : public PathHit<F> {
     if (!any(arrives)) return;
     const ResponseOf<F> followed = site.bsdf.template respond<kFollowed>(sample.direction);
     Vector light = followed.value * mis_weight(sample.density, followed.density);
+    Mask is_soft = everywhere<F>(false);
     if (kHybrid) {
-      const ResponseOf<F> soft = site.bsdf.template respond<Lobes::soft>(sample.direction);
-      light += soft.value * F(select(sample.is_environment, mis_weight(sample.density, soft.density), 1.0f));
+      const ResponseOf<F> response = site.bsdf.template respond<Lobes::soft>(sample.direction);
+      const Vector soft = response.value * F(select(sample.is_environment,
+                                                    mis_weight(sample.density, response.density), 1.0f));
+      light += soft;
+      // The sharp lobes' own ray finds the light behind glass, so their share of this one must not.
+      if (context_.scene.has_glass) is_soft = draw_one(kSoftDraw) * largest(light) < largest(soft);
     }
     light *= path_.throughput * sample.light;
     bool is_transmitted = false;
@@ -188,7 +192,7 @@ class PathVertex : public PathHit<F> {
     }
     shadow = {arrives && largest(light) > 0,
               site.departure.ray_to(sample.direction, sample.distance, is_transmitted, ray_.tag),
-              {light}};
+              ShadowStateOf<F>::of(light, is_soft)};
   }
 
   TL_INLINE void sample_occlusion(const Site& site, Offspring<F, ShadowStateOf>& occlusion) const {
@@ -199,8 +203,8 @@ class PathVertex : public PathHit<F> {
     const Vector light = path_.throughput * sample.weight *
                          context_.scene.environment.radiance(sample.direction) *
                          mis_weight(sample.density, light_density);
-    occlusion = {
-        is_alive_ && largest(light) > 0, site.departure.ray(sample.direction, false, ray_.tag), {light}};
+    occlusion = {is_alive_ && largest(light) > 0, site.departure.ray(sample.direction, false, ray_.tag),
+                 ShadowStateOf<F>::of(light, everywhere<F>(true))};
   }
 
   // Shadow rays pass a pane too, so this ray still competes with that of the surface before.

@@ -40,8 +40,8 @@ struct StochasticAlpha {
   }
 };
 
-/// The same for shadow rays, which panes tint as well. In hybrid no path finds a caustic, so there all glass
-/// lets them straight through.
+/// The same for shadow rays, which panes tint as well. Hybrid's soft lobes find no caustic, so for them all
+/// glass lets the light straight through.
 struct TintedShadows {
   static constexpr bool kIsLarge = true;
 
@@ -52,31 +52,30 @@ struct TintedShadows {
     if (!alpha(ray_index, hit)) return false;
     ShadowState& shadow = shadows[ray_index];
     if (hit.id == shadow.first_glass) return false;
-    Vec3 passing = passing_share(hit, alpha.rays[ray_index].direction);
+    Vec3 passing = passing_share(hit, alpha.rays[ray_index].direction, shadow.passes_any_glass());
     if (passing == Vec3(1)) return false;
     // There is room to remember one triangle. At further ones, each colour passes whole or not at all.
     if (shadow.first_glass == kNone)
       shadow.first_glass = hit.id;
     else
       passing = Vec3(glm::lessThan(Vec3(alpha.fraction(ray_index, ~hash(hit.id, alpha.stream))), passing));
-    shadow.light *= passing;
-    return largest(shadow.light) == 0;
+    shadow.signed_light *= passing;
+    return largest(shadow.light()) == 0;
   }
 
  private:
-  TL_INLINE Vec3 passing_share(Hit hit, Vec3 direction) const {
+  TL_INLINE Vec3 passing_share(Hit hit, Vec3 direction, bool passes_any) const {
     const SceneView& scene = alpha.context.scene;
-    const bool is_hybrid = alpha.context.is_hybrid();
     const Element element(scene, hit.id);
     const Material& material = scene.materials[element.primitive(scene).material];
-    if (!material.is_glass() || (material.has_volume() && !is_hybrid)) return Vec3(0);
+    if (!material.is_glass() || (material.has_volume() && !passes_any)) return Vec3(0);
     const CalledNearestLevelSampler textures = {scene.textures};
     const Surface surface =
         SurfacePoint<CalledNearestLevelSampler>(scene, textures, element, {{hit.u, hit.v}, {0, 0}, {0, 0}})
             .surface<true>(element.in_world(scene), -direction);
     if (material.has_volume() && !surface.is_front) return Vec3(surface.transmission > 0);
     const LayeredBsdf bsdf(surface, -direction, scene.albedo_table);
-    if (!is_hybrid && !Glass(surface, bsdf, scene.albedo_table).is_pane()) return Vec3(0);
+    if (!passes_any && !Glass(surface, bsdf, scene.albedo_table).is_pane()) return Vec3(0);
     return is_left_to_neighbor(scene, element, hit) ? Vec3(1) : bsdf.straight_through(surface);
   }
 };

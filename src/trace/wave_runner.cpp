@@ -32,6 +32,8 @@ Wave WaveRunner::allocate_wave(bool has_guides) {
   queue(wave.current), queue(wave.next), queue(wave.shadows);
   if (context_.is_hybrid()) queue(wave.occlusions);
   wave.hits = arrays_.array<Hit>(capacity_);
+  if (Device::kIsGpu && context_.scene.has_layers)
+    wave.layered = arrays_.array<u32>(capacity_), wave.layered_count = arrays_.array<u32>(1);
   wave.results = arrays_.array<PathResult>(capacity_);
   wave.guides.albedos = context_.film.albedo ? arrays_.array<Vec3>(capacity_) : nullptr;
   wave.guides.paths = has_guides ? arrays_.array<PathGuide>(capacity_) : nullptr;

@@ -45,6 +45,39 @@ TEST_CASE("hybrid: metal and glass look as they do in path") {
   check_against_path(glass, 8, 0.02);
 }
 
+// Only a sky that is sampled shows whether shadow rays and refracted ones both count it.
+TEST_CASE("hybrid: solid glass and the metal beside it vanish inside a glowing box") {
+  for (const float roughness : {0.0f, 0.6f, 1.0f}) {
+    CAPTURE(roughness);
+    Stage stage = path_stage(256, 12);
+    stage.request.mode = Mode::hybrid, stage.request.bounces = 64;
+    stage.add_sphere({.metallic = 0, .roughness = roughness, .ior = 2.4f, .transmission = 1, .thickness = 1},
+                     moved({0, 0, -1.6}), 16);
+    stage.add_card(-3, 4, {.roughness = 0.7f, .double_sided = true});
+    Material walls = glowing(Vec3(1));
+    walls.double_sided = true;
+    stage.add_cube(walls, glm::scale(DMat4(1), DVec3(9)));
+    check_mean(stage, 1, 0.05);
+  }
+}
+
+TEST_CASE("hybrid: a lens changes nothing") {
+  const Stage pinhole = still_life(matte(), matte(), 2);
+  Stage with_lens = pinhole;
+  with_lens.camera.lens = {.aperture = 0.4, .focus_distance = 1};
+  on_every_device([&](Renderer& renderer) { CHECK(with_lens.render(renderer) == pinhole.render(renderer)); });
+}
+
+TEST_CASE("a line shows through a blended sheet") {
+  Stage stage = path_stage(64);
+  stage.request.line_width = 4;
+  stage.add_card(-1, 9, unlit(Vec3(0), 0.25f));
+  stage.add({{-9, 0, -2}, {9, 0, -2}}, {}, unlit(Vec3(1)), DMat4(1), Topology::lines);
+  in_every_mode(stage, [](const Stage& own, Renderer& renderer) {
+    CHECK(own.render(renderer).mean() == doctest::Approx(0.75 * 4 / 16).epsilon(0.03).scale(0));
+  });
+}
+
 TEST_CASE("hybrid: a wall hides its share of the sky") {
   Stage stage = spot_on_floor();
   stage.request.mode = Mode::hybrid;

@@ -58,6 +58,10 @@ TEST_CASE("the number of samples follows the mode") {
   CHECK(model_shot(one_triangle()).request.samples == 64);
   CHECK(model_shot(one_triangle(), {{"mode", "raster"}}).request.samples == 4);
   CHECK(model_shot(one_triangle(), {{"spp", "7"}}).request.samples == 7);
+  Scene blended = one_triangle();
+  CHECK(model_shot(blended, {{"mode", "hybrid"}}).request.samples == 4);
+  blended.materials.push_back({.alpha_mode = AlphaMode::blend});
+  CHECK(model_shot(blended, {{"mode", "hybrid"}}).request.samples == 16);
 }
 
 TEST_CASE("only a model's own light is metered") {
