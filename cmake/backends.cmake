@@ -62,8 +62,7 @@ function(twinlight_target_kernels target backend)
         set(source ${PROJECT_BINARY_DIR}/cuda/${relative}.cu)
       elseif(arithmetic STREQUAL FAST AND NOT backend STREQUAL cuda)
         # The parameter lets structs of SIMD lanes live in registers.
-        set(flags -ffp-contract=fast -DTWINLIGHT_FAST_ARITHMETIC
-                  $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=1024>)
+        set(flags -ffp-contract=fast $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=1024>)
       endif()
       if(arithmetic STREQUAL FAST)
         # Last in line: of several copies of an inline function the linker keeps the first, which must be exact.

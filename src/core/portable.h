@@ -107,14 +107,9 @@ TL_INLINE int clamp_from_zero(int x, int high) {
 }
 
 /// a * b + c with one rounding. Code that must give equal bits everywhere is compiled without contraction,
-/// and spells its fused operations this way.
-TL_INLINE float fused(float a, float b, float c) {
-#ifdef TWINLIGHT_FAST_ARITHMETIC
-  return a * b + c;  // a CPU that cannot fuse would otherwise call a library
-#else
-  return fmaf(a, b, c);
-#endif
-}
+/// and spells its fused operations this way. Shading needs them too: it must place a corner where the tree
+/// has it.
+TL_INLINE float fused(float a, float b, float c) { return fmaf(a, b, c); }
 
 TL_INLINE float to_float(int x) { return float(x); }
 
