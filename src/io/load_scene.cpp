@@ -4,6 +4,8 @@
 
 #include "io/files.h"
 #include "io/gltf/read_gltf.h"
+#include "io/mesh/read_ply.h"
+#include "io/mesh/read_stl.h"
 #include "io/scene_file/read_scene_file.h"
 #include "scene/inspect.h"
 #include "scene/validate.h"
@@ -14,7 +16,10 @@ namespace {
 Scene read_model(const std::filesystem::path& path, const Warn& warn) {
   const std::string ending = ending_of(path);
   if (ending == ".gltf" || ending == ".glb") return read_gltf(path, warn);
-  throw FileError("cannot be read: a model's name must end in .gltf or .glb, and a scene's in .toml");
+  if (ending == ".ply") return read_ply(path, warn);
+  if (ending == ".stl") return read_stl(path);
+  throw FileError(
+      "cannot be read: a model's name must end in .gltf, .glb, .ply or .stl, and a scene's in .toml");
 }
 
 }  // namespace

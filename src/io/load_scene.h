@@ -7,7 +7,7 @@
 
 namespace twinlight {
 
-/// Reads a .toml, .gltf or .glb file, chosen by its ending in any letter case. The result has passed
+/// Reads a scene file or a model, by its ending in any letter case. The result has passed
 /// validate(). Throws FileError. `warn` is called on the calling thread.
 Input load_input(const std::filesystem::path& path, const Warn& warn, Faults faults = Faults::first);
 Scene load_scene(const std::filesystem::path& path, const Warn& warn);

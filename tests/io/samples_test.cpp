@@ -1,4 +1,6 @@
 // Public models and environments.
+#include <set>
+
 #include "io/read_environment.h"
 #include "scene/inspect.h"
 #include "scratch.h"
@@ -6,11 +8,11 @@
 
 namespace twinlight::test {
 
-TEST_CASE("every glTF sample has its triangle count" * needs_data()) {
+TEST_CASE("every sample in a format that we read has its triangle count" * needs_data()) {
   std::ifstream table(data_file("expected.tsv"));
   int checked = 0;
   for (std::string name, rest; std::getline(table, name, '\t') && std::getline(table, rest);) {
-    if (!name.ends_with(".glb") && !name.ends_with(".gltf")) continue;
+    if (!std::set<std::string>{".glb", ".gltf", ".ply", ".stl"}.contains(ending_of(name))) continue;
     CAPTURE(name);
     ++checked;
     if (rest.find("KHR_texture_basisu") != std::string::npos) {
@@ -19,9 +21,10 @@ TEST_CASE("every glTF sample has its triangle count" * needs_data()) {
     }
     const Loaded scene(data_file(name));
     CHECK(count_elements(scene, Topology::triangles) == std::stoull(rest));
-    for (const std::string& warning : scene.warnings) CHECK(warning.find("/images/") == std::string::npos);
+    for (const std::string& warning : scene.warnings)
+      CHECK(warning.find("without this texture") == std::string::npos);
   }
-  CHECK(checked >= 60);
+  CHECK(checked >= 74);
 }
 
 TEST_CASE("compressed models have the corners of their plain twins" * needs_data()) {

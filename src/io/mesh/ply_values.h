@@ -1,0 +1,86 @@
+// The numbers of a PLY file, one after another, in any of its encodings.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "io/files.h"
+#include "io/mesh/ply_header.h"
+
+namespace twinlight::ply {
+
+class Values {
+ public:
+  /// `words` stands at the first byte of the data.
+  Values(Words words, Encoding encoding) : words_(words), bytes_(words.unread()), encoding_(encoding) {}
+
+  /// A double holds every type exactly.
+  double next(Type type) {
+    if (encoding_ == Encoding::text) return words_.number();
+    switch (type) {
+      case Type::int8:
+        return take<std::int8_t>();
+      case Type::uint8:
+        return take<u8>();
+      case Type::int16:
+        return take<std::int16_t>();
+      case Type::uint16:
+        return take<u16>();
+      case Type::int32:
+        return take<int>();
+      case Type::uint32:
+        return take<u32>();
+      case Type::float32:
+        return take<float>();
+      default:
+        return take<double>();
+    }
+  }
+
+  /// A scalar is a list of one.
+  void next_list(const Property& property, std::vector<double>& list) {
+    const double count = property.count_type ? next(*property.count_type) : 1;
+    if (!(count >= 0) || count != std::floor(count) || count > double(bytes_.size()))
+      fail(fmt::format("{} cannot have {} entries", in_quotes(property.name), count));
+    list.clear();
+    for (auto left = size_t(count); left > 0; --left) list.push_back(next(property.type));
+  }
+
+  /// Refuses before any memory is spent. Each value takes at least a byte.
+  void check_room(const Element& element) const {
+    if (u64(element.count) * element.properties.size() > bytes_.size())
+      throw FileError(fmt::format("its header promises {} of {}, more than the file holds", element.count,
+                                  in_quotes(element.name)));
+  }
+
+  /// Text that is left over means that a count is wrong, perhaps an early one.
+  void check_end() {
+    if (encoding_ == Encoding::text && !words_.next().empty())
+      fail("there are more numbers than the header promises");
+  }
+
+  [[noreturn]] void fail(const std::string& message) const {
+    if (encoding_ == Encoding::text) words_.fail(message);
+    throw FileError(fmt::format("byte {} after the header: {}", at_, message));
+  }
+
+ private:
+  template <class T>
+  T take() {
+    if (bytes_.size() - at_ < sizeof(T)) fail("the file ends too soon");
+    auto bytes = load_unaligned<std::array<u8, sizeof(T)>>(reinterpret_cast<const u8*>(&bytes_[at_]));
+    at_ += sizeof(T);
+    if (encoding_ == Encoding::big_endian) std::ranges::reverse(bytes);
+    return std::bit_cast<T>(bytes);
+  }
+
+  Words words_;
+  std::string_view bytes_;
+  Encoding encoding_;
+  size_t at_ = 0;
+};
+
+}  // namespace twinlight::ply

@@ -1,0 +1,83 @@
+#include "io/mesh/ply_vertices.h"
+
+#include <tbb/parallel_for_each.h>
+
+#include "core/color.h"
+#include "io/allocate.h"
+#include "io/mesh/plain_mesh.h"
+
+namespace twinlight::ply {
+namespace {
+
+enum Field : u8 { kX, kY, kZ, kNx, kNy, kNz, kRed, kGreen, kBlue, kU, kV, kUnused };
+
+Field field_of(const Property& property) {
+  constexpr std::pair<std::string_view, Field> kNames[] = {{"x", kX},
+                                                           {"y", kY},
+                                                           {"z", kZ},
+                                                           {"nx", kNx},
+                                                           {"ny", kNy},
+                                                           {"nz", kNz},
+                                                           {"normal_x", kNx},
+                                                           {"normal_y", kNy},
+                                                           {"normal_z", kNz},
+                                                           {"red", kRed},
+                                                           {"green", kGreen},
+                                                           {"blue", kBlue},
+                                                           {"r", kRed},
+                                                           {"g", kGreen},
+                                                           {"b", kBlue},
+                                                           {"diffuse_red", kRed},
+                                                           {"diffuse_green", kGreen},
+                                                           {"diffuse_blue", kBlue},
+                                                           {"u", kU},
+                                                           {"v", kV},
+                                                           {"s", kU},
+                                                           {"t", kV},
+                                                           {"texture_u", kU},
+                                                           {"texture_v", kV}};
+  for (const auto& [name, field] : kNames)
+    if (!property.count_type && equal_but_for_case(property.name, name)) return field;
+  return kUnused;
+}
+
+}  // namespace
+
+void decode_colors(std::vector<Vec4>& colors, Type type) {
+  const auto is_bright = [](Vec4 color) { return largest(Vec3(color)) > 1.5f; };
+  const bool is_fraction = type >= Type::float32 && std::ranges::none_of(colors, is_bright);
+  const float white = is_fraction ? 1 : type == Type::uint16 ? 65535 : 255;
+  tbb::parallel_for_each(colors, [white](Vec4& color) {
+    for (int i = 0; i < 3; ++i) color[i] = srgb_to_linear(saturate(color[i] / white));
+  });
+}
+
+DMat4 read_vertices(Values& values, const Element& element, Scene& scene) {
+  std::vector<Field> fields(element.properties.size());
+  std::ranges::transform(element.properties, fields.begin(), field_of);
+  const auto has = [&](auto... wanted) { return (std::ranges::count(fields, wanted) && ...); };
+  if (!has(kX, kY, kZ)) throw FileError("its vertices lack one of the properties x, y and z");
+  const bool has_normals = has(kNx, kNy, kNz), has_colors = has(kRed, kGreen, kBlue), has_uvs = has(kU, kV);
+  reserve_pages(scene.positions, element.count);
+
+  LocalOrigin origin;
+  std::vector<double> skipped;
+  double row[kUnused + 1] = {};
+  for (u32 vertex = 0; vertex < element.count; ++vertex) {
+    for (size_t i = 0; i < fields.size(); ++i) {
+      if (element.properties[i].count_type)
+        values.next_list(element.properties[i], skipped);
+      else
+        row[fields[i]] = values.next(element.properties[i].type);
+    }
+    scene.positions.push_back(origin.relative({row[kX], row[kY], row[kZ]}));
+    if (has_normals) scene.normals.emplace_back(row[kNx], row[kNy], row[kNz]);
+    if (has_colors) scene.colors.emplace_back(row[kRed], row[kGreen], row[kBlue], 1);
+    if (has_uvs) scene.uvs.push_back(uv_from(row[kU], row[kV]));
+  }
+  if (has_colors)
+    decode_colors(scene.colors, element.properties[std::ranges::find(fields, kRed) - fields.begin()].type);
+  return origin.to_world();
+}
+
+}  // namespace twinlight::ply

@@ -1,0 +1,61 @@
+#include "io/mesh/words.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+#include "io/files.h"
+
+namespace twinlight {
+namespace {
+
+bool is_space(char c) { return u8(c) <= ' '; }
+bool ends_line(char c) { return c == '\n' || c == '\r'; }
+
+}  // namespace
+
+Words::Words(std::string_view text) : text_(text), at_(text.starts_with("\xef\xbb\xbf") ? 3 : 0) {}
+
+std::string_view Words::next() {
+  while (at_ < text_.size() && is_space(text_[at_])) ++at_;
+  return next_in_line();
+}
+
+std::string_view Words::next_in_line() {
+  while (at_ < text_.size() && is_space(text_[at_]) && !ends_line(text_[at_])) ++at_;
+  for (word_start_ = at_; at_ < text_.size() && !is_space(text_[at_]);) ++at_;
+  return text_.substr(word_start_, at_ - word_start_);
+}
+
+std::string_view Words::rest_of_line() {
+  next_in_line();
+  const size_t start = word_start_;
+  size_t end = at_;
+  while (!next_in_line().empty()) end = at_;
+  at_ += unread().starts_with("\r\n") ? 2 : !unread().empty();
+  return text_.substr(start, end - start);
+}
+
+double Words::number() {
+  const std::string_view word = next();
+  if (word.empty()) fail("the file ends where a number should be");
+  const char* end = word.data() + word.size();
+  double value = 0;
+  const auto [stop, error] = std::from_chars(word.data() + word.starts_with('+'), end, value);
+  if (error != std::errc() || stop != end) fail(fmt::format("expected a number, got {}", in_quotes(word)));
+  return value;
+}
+
+void Words::fail(const std::string& message) const {
+  const std::string_view before = text_.substr(0, word_start_);
+  const auto line = 1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
+  throw FileError(fmt::format("line {}: {}", line, message));
+}
+
+bool equal_but_for_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, [](u8 x, u8 y) { return std::tolower(x) == std::tolower(y); });
+}
+
+}  // namespace twinlight

@@ -1,0 +1,34 @@
+// Reads text as words between white space, and knows the line for its errors.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace twinlight {
+
+class Words {
+ public:
+  /// Skips a byte-order mark.
+  explicit Words(std::string_view text);
+
+  /// Empty at the end of the text.
+  std::string_view next();
+  /// Empty at the end of the line.
+  std::string_view next_in_line();
+  /// Without white space at its ends. The next word is then on the following line.
+  std::string_view rest_of_line();
+  /// Throws FileError unless the next word is one. NaN and infinity count.
+  double number();
+
+  std::string_view unread() const { return text_.substr(at_); }
+  /// Throws FileError, with the line of the last word.
+  [[noreturn]] void fail(const std::string& message) const;
+
+ private:
+  std::string_view text_;
+  size_t at_ = 0, word_start_ = 0;
+};
+
+bool equal_but_for_case(std::string_view a, std::string_view b);
+
+}  // namespace twinlight
