@@ -47,7 +47,9 @@ class Command {
   void add_file(const std::string& name, const std::string& help) const {
     app_->add_option(name)->description(help)->required();
   }
-  void add_input() const { add_file("INPUT", "A model (.gltf, .glb, .ply, .stl) or a scene file (.toml)."); }
+  void add_input() const {
+    add_file("INPUT", "A model (.gltf, .glb, .obj, .ply, .stl) or a scene file (.toml).");
+  }
   void add_json() const { add("--json", "", "Print JSON."); }
 
   /// Without a hint, it is a switch.

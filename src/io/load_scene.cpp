@@ -4,6 +4,7 @@
 
 #include "io/files.h"
 #include "io/gltf/read_gltf.h"
+#include "io/mesh/read_obj.h"
 #include "io/mesh/read_ply.h"
 #include "io/mesh/read_stl.h"
 #include "io/scene_file/read_scene_file.h"
@@ -16,10 +17,11 @@ namespace {
 Scene read_model(const std::filesystem::path& path, const Warn& warn) {
   const std::string ending = ending_of(path);
   if (ending == ".gltf" || ending == ".glb") return read_gltf(path, warn);
+  if (ending == ".obj") return read_obj(path, warn);
   if (ending == ".ply") return read_ply(path, warn);
   if (ending == ".stl") return read_stl(path);
   throw FileError(
-      "cannot be read: a model's name must end in .gltf, .glb, .ply or .stl, and a scene's in .toml");
+      "cannot be read: a model's name must end in .gltf, .glb, .obj, .ply or .stl, and a scene's in .toml");
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // Public models and environments.
+#include <algorithm>
 #include <set>
 
 #include "io/read_environment.h"
@@ -12,7 +13,7 @@ TEST_CASE("every sample in a format that we read has its triangle count" * needs
   std::ifstream table(data_file("expected.tsv"));
   int checked = 0;
   for (std::string name, rest; std::getline(table, name, '\t') && std::getline(table, rest);) {
-    if (!std::set<std::string>{".glb", ".gltf", ".ply", ".stl"}.contains(ending_of(name))) continue;
+    if (!std::set<std::string>{".glb", ".gltf", ".obj", ".ply", ".stl"}.contains(ending_of(name))) continue;
     CAPTURE(name);
     ++checked;
     if (rest.find("KHR_texture_basisu") != std::string::npos) {
@@ -21,10 +22,13 @@ TEST_CASE("every sample in a format that we read has its triangle count" * needs
     }
     const Loaded scene(data_file(name));
     CHECK(count_elements(scene, Topology::triangles) == std::stoull(rest));
-    for (const std::string& warning : scene.warnings)
-      CHECK(warning.find("without this texture") == std::string::npos);
+    const auto loses_texture = [](const std::string& warning) {
+      return warning.find("without this texture") != std::string::npos;
+    };
+    CHECK(std::ranges::any_of(scene.warnings, loses_texture) ==
+          (rest.find("texture that is missing") != std::string::npos));
   }
-  CHECK(checked >= 74);
+  CHECK(checked >= 86);
 }
 
 TEST_CASE("compressed models have the corners of their plain twins" * needs_data()) {

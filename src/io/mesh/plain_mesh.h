@@ -1,4 +1,4 @@
-// What the formats without materials or transforms share.
+// What OBJ, PLY and STL share.
 #pragma once
 
 #include <glm/ext/matrix_transform.hpp>
@@ -10,6 +10,11 @@ namespace twinlight {
 /// Such formats promise no winding, so both sides show.
 inline constexpr Material kPlainMaterial = {
     .base_color = {0.6f, 0.6f, 0.6f, 1}, .metallic = 0, .roughness = 0.5f, .double_sided = true};
+
+/// Colours in floats run to 1, unless some are clearly larger.
+float white_of_floats(const std::vector<Vec4>& colors);
+/// From sRGB that runs to `white`.
+void decode_colors(std::vector<Vec4>& colors, float white);
 
 /// Survey coordinates have more digits than a float. If the first point lies far out, all are kept relative
 /// to it.

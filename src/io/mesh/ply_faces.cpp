@@ -68,7 +68,7 @@ Faces read_faces(Values& values, const Element& element, std::span<const Vec3> p
       faces.colors.resize(faces.vertices.size() / 3, Vec4(red->front(), green->front(), blue->front(), 1));
     if (texture) faces.textures.resize(faces.vertices.size() / 3, texture_number(texture->front()));
   }
-  if (has_colors) decode_colors(faces.colors, element.properties[red - row.data()].type);
+  if (has_colors) decode_stored_colors(faces.colors, element.properties[red - row.data()].type);
   return faces;
 }
 

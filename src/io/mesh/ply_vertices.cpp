@@ -1,8 +1,5 @@
 #include "io/mesh/ply_vertices.h"
 
-#include <tbb/parallel_for_each.h>
-
-#include "core/color.h"
 #include "io/allocate.h"
 #include "io/mesh/plain_mesh.h"
 
@@ -43,13 +40,8 @@ Field field_of(const Property& property) {
 
 }  // namespace
 
-void decode_colors(std::vector<Vec4>& colors, Type type) {
-  const auto is_bright = [](Vec4 color) { return largest(Vec3(color)) > 1.5f; };
-  const bool is_fraction = type >= Type::float32 && std::ranges::none_of(colors, is_bright);
-  const float white = is_fraction ? 1 : type == Type::uint16 ? 65535 : 255;
-  tbb::parallel_for_each(colors, [white](Vec4& color) {
-    for (int i = 0; i < 3; ++i) color[i] = srgb_to_linear(saturate(color[i] / white));
-  });
+void decode_stored_colors(std::vector<Vec4>& colors, Type type) {
+  decode_colors(colors, type >= Type::float32 ? white_of_floats(colors) : type == Type::uint16 ? 65535 : 255);
 }
 
 DMat4 read_vertices(Values& values, const Element& element, Scene& scene) {
@@ -76,7 +68,8 @@ DMat4 read_vertices(Values& values, const Element& element, Scene& scene) {
     if (has_uvs) scene.uvs.push_back(uv_from(row[kU], row[kV]));
   }
   if (has_colors)
-    decode_colors(scene.colors, element.properties[std::ranges::find(fields, kRed) - fields.begin()].type);
+    decode_stored_colors(scene.colors,
+                         element.properties[std::ranges::find(fields, kRed) - fields.begin()].type);
   return origin.to_world();
 }
 

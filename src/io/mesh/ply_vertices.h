@@ -10,8 +10,8 @@ namespace twinlight::ply {
 /// from the positions to the world.
 DMat4 read_vertices(Values& values, const Element& element, Scene& scene);
 
-/// From sRGB as it was stored. Floats run to 1, unless some are clearly larger.
-void decode_colors(std::vector<Vec4>& colors, Type type);
+/// From sRGB of this type.
+void decode_stored_colors(std::vector<Vec4>& colors, Type type);
 
 /// PLY counts v from the bottom of a picture.
 inline Vec2 uv_from(double u, double v) { return {u, 1 - v}; }

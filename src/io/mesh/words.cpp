@@ -41,6 +41,20 @@ std::string_view Words::rest_of_line() {
 double Words::number() {
   const std::string_view word = next();
   if (word.empty()) fail("the file ends where a number should be");
+  return parsed(word);
+}
+
+size_t Words::numbers_in_line(std::span<double> numbers) {
+  size_t count = 0;
+  for (; count < numbers.size(); ++count) {
+    const std::string_view word = next_in_line();
+    if (word.empty() || word[0] == '#') break;
+    numbers[count] = parsed(word);
+  }
+  return count;
+}
+
+double Words::parsed(std::string_view word) const {
   const char* end = word.data() + word.size();
   double value = 0;
   const auto [stop, error] = std::from_chars(word.data() + word.starts_with('+'), end, value);

@@ -1,6 +1,7 @@
 // Reads text as words between white space, and knows the line for its errors.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -19,12 +20,16 @@ class Words {
   std::string_view rest_of_line();
   /// Throws FileError unless the next word is one. NaN and infinity count.
   double number();
+  /// Likewise, up to the line's end or a # that begins a comment. Returns how many it found.
+  size_t numbers_in_line(std::span<double> numbers);
 
   std::string_view unread() const { return text_.substr(at_); }
   /// Throws FileError, with the line of the last word.
   [[noreturn]] void fail(const std::string& message) const;
 
  private:
+  double parsed(std::string_view word) const;
+
   std::string_view text_;
   size_t at_ = 0, word_start_ = 0;
 };

@@ -1,0 +1,124 @@
+#include "io/mesh/mtl.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include "io/files.h"
+#include "io/mesh/mtl_maps.h"
+#include "io/mesh/named_texture.h"
+#include "io/mesh/plain_mesh.h"
+#include "io/mesh/words.h"
+
+namespace twinlight::obj {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Keys are in lower case.
+struct Definition {
+  std::map<std::string, Vec3> values;  // a single number fills all three
+  MapLines maps;
+
+  Vec3 color(const char* key, float otherwise) const {
+    return values.contains(key) ? values.at(key) : Vec3(otherwise);
+  }
+  float number(const char* key, float otherwise) const { return color(key, otherwise).x; }
+};
+using Definitions = std::map<std::string, Definition>;
+
+void read_library(const fs::path& path, Definitions& definitions) {
+  constexpr std::string_view kNumberKeys[] = {"kd", "ks",    "ke", "ns", "ni", "d",
+                                              "tr", "illum", "pr", "pm", "pc", "pcr"};
+  const Bytes file = read_file(path);
+  Words words(as_text(file.span()));
+  Definition unnamed, *current = &unnamed;
+  for (std::string key(words.next()); !key.empty(); key = words.next()) {
+    std::ranges::transform(key, key.begin(), [](u8 c) { return std::tolower(c); });
+    double numbers[3] = {};
+    if (std::ranges::count(kNumberKeys, key))
+      if (const size_t count = words.numbers_in_line(numbers))
+        current->values[key] = count < 3 ? Vec3(numbers[0]) : Vec3(numbers[0], numbers[1], numbers[2]);
+    const std::string rest(words.rest_of_line());
+    if (key == "newmtl") current = &(definitions[rest] = {.maps = {.folder = path.parent_path()}});
+    if (key.starts_with("map_") || key == "bump" || key == "norm") current->maps.of_key[key] = rest;
+  }
+}
+
+// A line is one name, with spaces or not, or else several in which a backslash keeps a space.
+std::vector<std::string> library_names(const std::string& line, const fs::path& folder) {
+  if (!find_named_file(folder, line).empty()) return {line};
+  std::vector<std::string> names;
+  Words words(line);
+  for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
+    if (!names.empty() && names.back().ends_with('\\'))
+      names.back().back() = ' ', names.back() += word;
+    else
+      names.emplace_back(word);
+  }
+  return names;
+}
+
+Material material_from(const Definition& given) {
+  Material material = kPlainMaterial;
+  const bool has_texture = given.maps.of_key.contains("map_kd");
+  Vec3 color = given.color("kd", kPlainMaterial.base_color.x);
+  const Vec3 specular = given.color("ks", 0.5f);
+  material.emission = given.color("ke", 0);
+  material.specular = 2 * largest(specular);
+  material.roughness = given.number("pr", 1 - std::sqrt(saturate(given.number("ns", 250) / 1000)));
+  material.metallic = given.number("pm", 0);
+  material.clearcoat = given.number("pc", 0), material.clearcoat_roughness = given.number("pcr", 0);
+
+  // Exporters disagree on which way these run, and nobody means a surface to vanish.
+  float alpha = given.number("d", 1 - given.number("tr", 0));
+  if (!(alpha > 0 && alpha < 1)) alpha = 1;
+  if (alpha < 1) material.alpha_mode = AlphaMode::blend;
+
+  const float model = given.number("illum", 2);
+  if ((model == 3 || model == 5 || model == 8) && largest(specular) > 4 * largest(color) && !has_texture)
+    material.metallic = 1, color = specular;
+  if ((model == 6 || model == 7) && alpha == 1 && !has_texture) {
+    material.transmission = material.thickness = material.specular = 1;
+    material.ior = given.number("ni", 1.5f), color = Vec3(1);
+  }
+  material.base_color = Vec4(color, alpha);
+  return material;
+}
+
+}  // namespace
+
+void add_materials(Scene& scene, const std::vector<std::string>& names,
+                   const std::vector<std::string>& library_lines, const fs::path& folder, const Warn& warn) {
+  Definitions definitions;
+  std::vector<std::string> lost_libraries, undefined;
+  for (const std::string& line : library_lines)
+    for (const std::string& name : library_names(line, folder)) {
+      const fs::path path = find_named_file(folder, name);
+      if (path.empty()) {
+        lost_libraries.push_back(in_quotes(name));
+      } else if (!std::ranges::count(scene.linked_files, path)) {
+        scene.linked_files.push_back(path);
+        naming_file(path, [&] { read_library(path, definitions); });
+      }
+    }
+
+  MapReader maps(scene, warn);
+  for (const std::string& name : names) {
+    const auto found = definitions.find(name);
+    Material material = found == definitions.end() ? kPlainMaterial : material_from(found->second);
+    if (found != definitions.end())
+      maps.apply(found->second.maps, material);
+    else if (!name.empty())
+      undefined.push_back(in_quotes(name));
+    scene.materials.push_back(material), scene.material_names.push_back(name.empty() ? "default" : name);
+  }
+  if (undefined.empty() || library_lines.empty()) return;
+  warn(lost_libraries.empty()
+           ? fmt::format("no library defines the material {}; drawing it grey", undefined[0])
+           : fmt::format("{}: not found; drawing its materials grey", fmt::join(lost_libraries, ", ")));
+}
+
+}  // namespace twinlight::obj

@@ -1,0 +1,101 @@
+"""OBJ and MTL files, judged by their pictures."""
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
+from support import HEAD_ON, ProgramTest
+
+CARD = """\
+mtllib mats/a.mtl
+v -1 -1 -1
+v 1 -1 -1
+v 1 1 -1
+v -1 1 -1
+vt 0 0
+vt 1 0
+vt 1 1
+vt 0 1
+usemtl my paint
+f 1/1 2/2 3/3 4/4
+"""
+
+
+class Obj(ProgramTest):
+    def save(self, name, content):
+        path = self.folder / "model" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, str):
+            path.write_bytes(content.encode())
+        else:
+            Image.fromarray(np.kron(content, np.ones((8, 8, 1))).astype(np.uint8)).save(path)
+
+    def draw(self, material, name="albedo", obj=CARD, options="--strict"):
+        self.save("a.obj", obj)
+        self.save("mats/a.mtl", f"newmtl my paint\n{material}\n")
+        self.run_program(f"render model/a.obj {HEAD_ON} --mode raster --spp 1 {options} -o {name}=a.npy")
+        return self.read("a.npy")
+
+    def test_a_texture_is_found_beside_its_library_and_stands_upright(self):
+        self.save("mats/red 1.png", [[(255, 0, 0)], [(0, 0, 255)]])
+        for name in "red 1.png", r"C:\art\RED 1.png", '-bm 1 -s 1 1 1 "red 1.png"':
+            with self.subTest(name):
+                assert_allclose(
+                    self.draw(f"Kd 0 0 0\nmap_Kd {name}")[[16, 48], 32], [(1, 0, 0), (0, 0, 1)], atol=1e-6
+                )
+        assert_allclose(self.draw("map_Kd -o 0 0.5 -s 1 0.25 red 1.png")[40, 32], (1, 0, 0), atol=1e-6)
+
+    def test_it_is_the_same_however_an_editor_saved_it(self):
+        clean = self.draw("Kd 0.2 0.4 0.6")
+        assert_allclose(clean[32, 32], (0.2, 0.4, 0.6), 1e-6)
+        for obj in (
+            "\ufeff"
+            + CARD.replace("\n", "  # a note\r\n")
+            .replace("a.mtl  # a note", "a.mtl")
+            .replace("paint  # a note", "paint"),
+            CARD.replace(" -1", "\t-1.0e+0").rstrip(),
+            CARD.replace("1/1 2/2 3/3 4/4", "-4/-4 -3/-3 \\\n -2/-2 -1/-1"),
+        ):
+            assert_array_equal(self.draw("\tkd 0.2 0.4 0.6 # blue\r", obj=obj), clean)
+
+    def test_vertex_colours_are_srgb_and_replace_the_materials(self):
+        for obj in CARD.replace(" -1\n", " -1 0 0.7843 1\n"), CARD + "#MRGB " + "ff00c8ff" * 4:
+            assert_allclose(self.draw("Kd 0.5 0.5 0.5", obj=obj)[32, 32], (0, 0.5776, 1), atol=1e-3)
+
+    def test_opacity_comes_from_a_number_or_a_map(self):
+        self.save("mats/mask.png", [[(0, 0, 0), (255, 255, 255)]])
+        for material, alphas in ("d 0.25", 0.25), ("Tr 0.25", 0.75), ("d 0", 1), ("map_d mask.png", (0, 1)):
+            with self.subTest(material):
+                assert_allclose(self.draw(material, "color")[32, [16, 48], 3], alphas, atol=1e-6)
+
+    def test_a_bump_map_bends_normals_only_if_it_holds_some(self):
+        for texel, normal in ((128, 204, 230), (0, 0.6, 0.8)), ((90, 90, 90), (0, 0, 1)):
+            self.save("mats/bump.png", [[texel]])
+            assert_allclose(self.draw("map_Bump bump.png", "normal")[32, 32], normal, atol=0.01)
+
+    def test_a_smoothing_group_rounds_an_edge(self):
+        roof = (
+            "v -1 -1 -2\nv 0 -1 -1\nv 0 1 -1\nv -1 1 -2\nv 1 -1 -2\nv 1 1 -2\ns 1\nf 1 2 3 4\n{}\nf 2 5 6 3\n"
+        )
+        self.assertLess(abs(self.draw("", "normal", roof.format(""))[32, 32, 0]), 0.1)
+        self.assertAlmostEqual(self.draw("", "normal", roof.format("s off"))[32, 32, 0], 0.5**0.5, 5)
+
+    def test_objects_are_named_by_o_or_else_by_g(self):
+        for first, second, names in ("o a\ng x", "g y", ["a"]), ("g x", "g y", ["x", "y"]):
+            self.save("a.obj", f"v 0 0 0\nv 1 0 0\nv 0 1 0\n{first}\nf 1 2 3\n{second}\nl 1 2 3\n")
+            report = self.json_from("info model/a.obj")
+            self.assertEqual((report["objects"], report["triangles"], report["lines"]), (names, 1, 2))
+
+    def test_what_is_missing_or_broken_is_named(self):
+        self.save("a.obj", CARD)
+        self.assertIn('"mats/a.mtl": not found', self.run_program("check model/a.obj").stderr)
+        self.save("mats/a.mtl", "newmtl my paint\nmap_Kd lost.png")
+        self.assertIn('"lost.png": not found', self.run_program("check model/a.obj").stderr)
+        for old, new, message in (
+            ("4/4", "5/4", "line 11: there is no vertex 5"),
+            ("4/4", "4/9", "need 9 vt"),
+            ("4/4", "4/x", 'line 11: "4/x" is no corner'),
+            ("v 1 1", "v 1,5 1", 'line 4: expected a number, got "1,5"'),
+            ("v 1 1", "v\u00a01 1", "line 4: "),
+        ):
+            self.save("a.obj", CARD.replace(old, new))
+            self.assert_fails("render model/a.obj -o a.png", 1, message)
