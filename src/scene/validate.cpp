@@ -14,7 +14,8 @@
 namespace twinlight {
 namespace {
 
-constexpr float kMaxIor = 1000, kMaxLightRadius = 1e8f;
+constexpr float kMaxIor = 1000, kMaxLightRadius = 1e8f, kThickestFilm = 1e6f;
+constexpr float kMaxDispersion = 39;  // at 40, red would have an index of 1
 
 template <class... Args>
 void require(bool holds, fmt::format_string<Args...> message, Args&&... args) {
@@ -82,11 +83,17 @@ void repair(Material& material, size_t texture_count) {
   clamp_each(material.base_color, 1);
   clamp_each(material.emission, kMaxRadiance);
   clamp_each(material.specular_color, 1e6f);  // it scales a reflectance, and may exceed 1
-  for (float* factor : {&material.metallic, &material.roughness, &material.specular, &material.transmission,
-                        &material.occlusion_strength, &material.sheen_roughness, &material.clearcoat,
-                        &material.clearcoat_roughness})
+  for (float* factor :
+       {&material.metallic, &material.roughness, &material.specular, &material.transmission,
+        &material.occlusion_strength, &material.sheen_roughness, &material.clearcoat,
+        &material.clearcoat_roughness, &material.translucency, &material.iridescence, &material.anisotropy})
     *factor = saturate(*factor);
-  material.ior = clamp_to(material.ior, 1.0f, kMaxIor);
+  for (float* ior : {&material.ior, &material.film_ior}) *ior = clamp_to(*ior, 1.0f, kMaxIor);
+  for (float* thickness : {&material.thinnest_film, &material.thickest_film})
+    *thickness = clamp_to(*thickness, 0.0f, kThickestFilm);
+  material.dispersion = clamp_to(material.dispersion, 0.0f, kMaxDispersion);
+  if (!is_finite(material.anisotropy_turn)) material.anisotropy_turn = {1, 0};
+  clamp_each(material.translucency_color, 1);
   material.alpha_cutoff = clamp_to(material.alpha_cutoff, 0.0f, 2.0f);  // above 1, it hides everything
   clamp_each(material.sheen_color, 1);
   clamp_each(material.absorption, 1e30f);

@@ -7,7 +7,7 @@
 namespace twinlight {
 
 enum class Lobes : u8 {
-  soft,   // diffuse and sheen
+  soft,   // diffuse, sheen and translucency
   sharp,  // reflection and glass
   all
 };
@@ -35,13 +35,16 @@ class BsdfSamplerOf {
         of_specular_(largest(bsdf_.core.specular_albedo)) {
     if constexpr (kLayers) {
       of_sheen_ = largest(bsdf_.sheen.albedo), of_clearcoat_ = bsdf_.clearcoat.specular_albedo.x;
+      if (bsdf_.is_translucent) of_translucent_ = largest(bsdf_.translucent), smooth_normal_ = up_;
       if (surface.transmission == 0) return;
       glass_ = Glass(surface, bsdf_, table), of_glass_ = largest(glass_.tint), smooth_normal_ = up_;
-      if (glass_.is_inside) of_diffuse_ = of_specular_ = of_sheen_ = of_clearcoat_ = 0;
+      if (glass_.is_inside) of_diffuse_ = of_specular_ = of_sheen_ = of_clearcoat_ = of_translucent_ = 0;
     }
   }
 
   TL_INLINE const Glass& glass() const { return glass_; }
+  /// Whether it spreads light from behind.
+  TL_INLINE bool sees_both_sides() const { return !glass_.is_smooth || of_translucent_ > 0; }
   /// Whether light from this direction stays on the viewer's side. On a coarse mesh, that includes some from
   /// below the triangle.
   TL_INLINE MaskOf<F> is_reflected(Vector in) const {
@@ -65,8 +68,7 @@ class BsdfSamplerOf {
     const BsdfOf<F>& core = bsdf_.core;
     const Vector half = unit(in + core.out);
     const auto add_specular = [&](F albedo, const BsdfOf<F>& layer) {
-      add(albedo, layer.specular(in, half),
-          reflection_density(layer.alpha, layer.specular_normal, layer.cos_out, half));
+      add(albedo, layer.specular(in, half), layer.specular_density(half));
     };
     if (kLobes != Lobes::sharp)
       add(of_diffuse_, core.diffuse(in), saturate(dot(core.normal, in)) * (1 / kPi));
@@ -81,6 +83,10 @@ class BsdfSamplerOf {
     if constexpr (kLayers && kLobes != Lobes::soft) {
       const Response through = glass_.is_smooth ? Response() : glass_.respond(in, !is_on_top);
       add(of_glass_, through.value, through.density);
+    }
+    if constexpr (kLayers && kLobes != Lobes::sharp) {
+      const float density = saturate(-dot(core.normal, in)) * (1 / kPi);
+      if (of_translucent_ > 0 && !is_on_top) add(of_translucent_, bsdf_.translucent * density, density);
     }
     return {sum.value, sum.density / max_of(total<kLobes>(), 1e-30f)};
   }
@@ -104,8 +110,11 @@ class BsdfSamplerOf {
         in = Basis::around(bsdf_.core.specular_normal).to_world(on_sphere(1 - random.y, random.x));
       } else {
         const bool is_clearcoat = kLobes != Lobes::soft && picks(of_clearcoat_);
-        const bool is_specular = is_clearcoat || picks_specular<kLobes>(choice, random.y);
+        is_transmitted = kLobes != Lobes::sharp && !is_clearcoat && picks(of_translucent_);
+        const bool is_specular =
+            is_clearcoat || (!is_transmitted && picks_specular<kLobes>(choice, random.y));
         in = sample_layer(is_clearcoat ? bsdf_.clearcoat : bsdf_.core, is_specular, random);
+        if (is_transmitted) in = -in;
       }
     } else {
       const MaskOf<F> is_specular = picks_specular<kLobes>(choice, random.y);
@@ -122,7 +131,7 @@ class BsdfSamplerOf {
   template <Lobes kLobes>
   TL_INLINE F total() const {
     F soft = of_diffuse_, sharp = of_specular_;
-    if constexpr (kLayers) soft += of_sheen_, sharp += of_clearcoat_ + of_glass_;
+    if constexpr (kLayers) soft += of_sheen_ + of_translucent_, sharp += of_clearcoat_ + of_glass_;
     return kLobes == Lobes::soft ? soft : kLobes == Lobes::sharp ? sharp : soft + sharp;
   }
 
@@ -138,6 +147,9 @@ class BsdfSamplerOf {
   // Seen head-on, the facets of the roughest GGX surface are distributed as the cosine. So one piece of code
   // serves both lobes, and neither a warp nor SIMD lanes need part ways.
   static TL_INLINE Vector sample_layer(const BsdfOf<F>& layer, MaskOf<F> is_specular, Vec2Of<F> random) {
+    if constexpr (kLayers)
+      if (is_specular && layer.grain.exists())
+        return unit(mirrored(layer.out, layer.grain.sample_facet(layer.specular_normal, layer.out, random)));
     const Vector facet = sample_facet(F(select(is_specular, layer.alpha, 1.0f)),
                                       select(is_specular, layer.specular_normal, layer.normal),
                                       select(is_specular, layer.out, layer.normal), random);
@@ -155,7 +167,7 @@ class BsdfSamplerOf {
   LayeredBsdfOf<F> bsdf_;
   Vector up_, smooth_normal_;
   F of_diffuse_, of_specular_;  // albedos
-  float of_sheen_ = 0, of_clearcoat_ = 0, of_glass_ = 0;
+  float of_sheen_ = 0, of_clearcoat_ = 0, of_glass_ = 0, of_translucent_ = 0;
   Glass glass_;
 };
 using BsdfSampler = BsdfSamplerOf<float, true>;

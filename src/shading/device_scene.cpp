@@ -96,8 +96,19 @@ DeviceScene::DeviceScene(Device& device, std::shared_ptr<const Scene> scene)
     : source_(std::move(scene)),
       materials_(source_->materials),
       textures_(device, *source_, materials_),
-
       arrays_(device) {
+  upload(device);
+}
+
+DeviceScene::DeviceScene(Device& device, DeviceScene&& earlier)
+    : source_(std::move(earlier.source_)),
+      materials_(std::move(earlier.materials_)),
+      textures_(std::move(earlier.textures_)),
+      arrays_(device) {
+  upload(device);
+}
+
+void DeviceScene::upload(Device& device) {
   upload_meshes(device);
   place_objects();
   upload_lights();

@@ -21,6 +21,8 @@ struct MeshRange {
 class DeviceScene {
  public:
   DeviceScene(Device& device, std::shared_ptr<const Scene> scene);
+  /// The same source, which has been posed anew. It takes over the other's textures.
+  DeviceScene(Device& device, DeviceScene&& earlier);
 
   /// The view's pointers and origin() stay as they are.
   void move_objects(Device& device, std::span<const ObjectMove> moves);
@@ -43,6 +45,7 @@ class DeviceScene {
   bool has_strokes() const { return has_strokes_; }
 
  private:
+  void upload(Device& device);
   void upload_meshes(Device& device);
   void place_objects();
   void place_object(u32 object);

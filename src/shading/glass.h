@@ -32,9 +32,10 @@ class Glass {
     const Material& material = *surface.material;
     const float roughness = is_solid ? surface.roughness : thin_roughness(surface.roughness, material.ior);
     tint = is_inside ? Vec3(1) : bsdf.transmitted;
-    ratio_ = is_inside ? material.ior : 1 / material.ior;
+    const float ior = material.ior + surface.ior_shift;
+    ratio_ = is_inside ? ior : 1 / ior;
     alpha_ = alpha_of(roughness);
-    is_smooth = alpha_ <= kLeastAlpha || (is_solid && material.ior < kLeastBendingIor);
+    is_smooth = alpha_ <= kLeastAlpha || (is_solid && ior < kLeastBendingIor);
     if (is_smooth) return;
     const Vec2 of_thin = table.of_reflection(cos_out_, roughness);
     gain_ = 1 / (is_solid ? table.of_solid(material, is_inside, cos_out_, roughness) : of_thin.x + of_thin.y);

@@ -1,5 +1,5 @@
-// The whole glTF material: a clearcoat over sheen over the core layer, whose base may be glass. Each layer
-// gets the light that those above it have not reflected.
+// The whole glTF material: a clearcoat over sheen over the core layer, whose base may let light through. Each
+// layer gets the light that those above it have not reflected.
 #pragma once
 
 #include "shading/bsdf.h"
@@ -18,12 +18,14 @@ struct LayeredBsdfOf {
   BsdfOf<F> core, clearcoat = {};
   SheenOf<F> sheen = {};
   Vec3Of<F> transmitted = Vec3(0);  // the share of the light that enters the glass
-  bool has_clearcoat, has_sheen;
+  Vec3Of<F> translucent = Vec3(0);  // and that which comes out diffusely on the other side
+  bool has_clearcoat, has_sheen, is_translucent;
 
   TL_INLINE LayeredBsdfOf(const SurfaceOf<F>& surface, Vec3Of<F> to_viewer, const AlbedoTable& table)
       : core(surface, to_viewer, table),
         has_clearcoat(surface.is_layered && any(surface.clearcoat > 0)),
-        has_sheen(surface.is_layered && any(largest(surface.sheen_color) > 0)) {
+        has_sheen(surface.is_layered && any(largest(surface.sheen_color) > 0)),
+        is_translucent(surface.is_layered && any(surface.translucency > 0)) {
     if (!surface.is_layered) return;
     F left = 1;
     if (has_clearcoat) {
@@ -36,6 +38,19 @@ struct LayeredBsdfOf {
     }
     core.dim(saturate(left));
     core.base_albedo -= transmitted = core.base_albedo * surface.transmission;
+    if (!is_translucent) return;
+    translucent =
+        surface.translucency_color * (core.base_share * (1 - surface.transmission) * surface.translucency);
+    core.base_albedo *= 1 - surface.translucency;
+  }
+
+  /// Becomes the matte surface that translucency shows to the lights behind it.
+  TL_INLINE void turn_over(const SurfaceOf<F>& surface) {
+    core.dim(0.0f);
+    core.base_albedo = after_thickness(translucent, surface);
+    core.out = -core.out, core.normal = -core.normal, core.smooth_normal = -core.smooth_normal;
+    core.specular_normal = -core.specular_normal;
+    has_clearcoat = has_sheen = is_translucent = false;
   }
 
   /// What all layers reflect, times the cosine of `in`, a unit vector towards the light.
@@ -62,17 +77,22 @@ struct LayeredBsdfOf {
 
   /// What glass lets through, for those who follow no ray inside it. The material's thickness stands in.
   TL_INLINE Vec3Of<F> straight_through(const SurfaceOf<F>& surface) const {
-    if (!surface.is_layered || largest(surface.material->absorption) == 0) return transmitted;
-    const auto through = [&](Vec2 inside) { return unabsorbed(*surface.material, inside.x); };
-    return transmitted * in_each_lane(largest(transmitted) > 0, through,
-                                      Vec2Of<F>(select(surface.is_front, surface.thickness, F(0.0f))));
+    return after_thickness(transmitted, surface);
   }
 
  private:
+  static TL_INLINE Vec3Of<F> after_thickness(Vec3Of<F> light, const SurfaceOf<F>& surface) {
+    if (!surface.is_layered || largest(surface.material->absorption) == 0) return light;
+    const auto through = [&](Vec2 inside) { return unabsorbed(*surface.material, inside.x); };
+    return light * in_each_lane(largest(light) > 0, through,
+                                Vec2Of<F>(select(surface.is_front, surface.thickness, F(0.0f))));
+  }
+
   static TL_INLINE SurfaceOf<F> clearcoat_of(SurfaceOf<F> surface) {
     surface.normal = surface.clearcoat_normal, surface.roughness = surface.clearcoat_roughness;
     surface.specular = surface.clearcoat, surface.reflectance = Vec3(head_on_reflectance(1.5f));
     surface.base_color = Vec3(0), surface.metallic = 0;
+    surface.is_anisotropic = surface.is_iridescent = false;
     return surface;
   }
 };

@@ -41,20 +41,25 @@ TL_INLINE Vec3Of<F> on_sphere(F z, std::type_identity_t<F> turn) {
 }
 
 /// A visible normal, in the frame of the surface. Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with
-/// Spherical Caps".
-template <Real F>
-TL_INLINE Vec3Of<F> sample_visible_normal(F alpha, Vec3Of<F> out, Vec2Of<F> random) {
-  const Vec3Of<F> stretched = unit<F>({out.x * alpha, out.y * alpha, out.z});
+/// Spherical Caps". There is one alpha, or one for x and one for y.
+template <Real F, class Alpha>
+TL_INLINE Vec3Of<F> sample_visible_normal(Alpha alpha, Vec3Of<F> out, Vec2Of<F> random) {
+  const Vec2Of<F> alphas(alpha);
+  const Vec3Of<F> stretched = unit<F>({out.x * alphas.x, out.y * alphas.y, out.z});
   const Vec3Of<F> half = on_sphere((1 - random.y) * (1 + stretched.z) - stretched.z, random.x) + stretched;
-  return unit<F>({half.x * alpha, half.y * alpha, half.z});
+  return unit<F>({half.x * alphas.x, half.y * alphas.y, half.z});
 }
 
 /// The same in the world.
+template <Real F, class Alpha>
+TL_INLINE Vec3Of<F> sample_facet_in(const BasisOf<F>& frame, Alpha alpha, Vec3Of<F> out, Vec2Of<F> random) {
+  const Vec3Of<F> local = frame.to_local(out);
+  return frame.to_world(sample_visible_normal<F>(alpha, {local.x, local.y, max_of(local.z, 1e-4f)}, random));
+}
+
 template <Real F>
 TL_INLINE Vec3Of<F> sample_facet(F alpha, Vec3Of<F> normal, Vec3Of<F> out, Vec2Of<F> random) {
-  const BasisOf<F> frame = BasisOf<F>::around(normal);
-  const Vec3Of<F> local = frame.to_local(out);
-  return frame.to_world(sample_visible_normal(alpha, {local.x, local.y, max_of(local.z, 1e-4f)}, random));
+  return sample_facet_in(BasisOf<F>::around(normal), alpha, out, random);
 }
 
 /// The density of directions reflected about such normals, divided by ggx_density.

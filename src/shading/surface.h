@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shading/element.h"
-#include "shading/microfacet.h"
+#include "shading/thin_film.h"
 
 namespace twinlight {
 
@@ -26,6 +26,11 @@ struct SurfaceOf {
   F thickness = 0;  // in the world: only for rays that are not followed through a solid
   F clearcoat = 0, clearcoat_roughness = 0, sheen_roughness = 0;
   Vec3Of<F> clearcoat_normal = Vec3(0), sheen_color = Vec3(0);
+  F translucency = 0, anisotropy = 0;
+  Vec3Of<F> translucency_color = Vec3(0), rough_direction = Vec3(0);
+  Vec3Of<F> metal_reflectance = Vec3(0);  // in place of the base colour, if it is iridescent
+  bool is_anisotropic = false, is_iridescent = false;
+  float ior_shift = 0;  // for a path that carries one colour through dispersive glass
 };
 using Surface = SurfaceOf<float>;
 
@@ -101,6 +106,7 @@ class SurfacePoint {
     surface.is_layered = kLayers && primitive_.is_layered;
     if (surface.is_layered) add_layers(triangle, normals.smooth, surface);
     surface.reflectance = min_of(surface.reflectance, Vector(1.0f));
+    if (surface.is_layered && m.iridescence > 0) add_film(to_viewer, surface);
     return surface;
   }
 
@@ -127,6 +133,39 @@ class SurfacePoint {
     surface.clearcoat_normal = mapped_normal(triangle, smooth, m.clearcoat_normal_texture,
                                              m.clearcoat_normal_scale, texel(m.clearcoat_normal_texture)) *
                                select(surface.is_front, 1.0f, -1.0f);
+    if (m.translucency > 0) {
+      surface.translucency = m.translucency * texel(m.translucency_texture).x;
+      surface.translucency_color = m.translucency_color * texel(m.translucency_color_texture);
+    }
+    if (m.anisotropy > 0) add_grain(triangle, smooth, surface);
+  }
+
+  TL_INLINE void add_grain(const TriangleOf<F>& triangle, Vector smooth, SurfaceOf<F>& surface) const {
+    const Material& m = material_;
+    const Vector given = texel(m.anisotropy_texture);
+    const Vec2Of<F> level =
+        m.anisotropy_texture.texture == kNone ? Vec2Of<F>(Vec2(1, 0)) : Vec2Of<F>(given) * 2.0f - 1.0f;
+    const Vec2 turn = m.anisotropy_turn;
+    surface.rough_direction =
+        along_tangents(triangle, smooth, m.tangent_slot(), turn * level.x + Vec2(-turn.y, turn.x) * level.y);
+    surface.anisotropy = m.anisotropy * given.z, surface.is_anisotropic = true;
+  }
+
+  TL_INLINE void add_film(Vector to_viewer, SurfaceOf<F>& surface) const {
+    const Material& m = material_;
+    const F cover = m.iridescence * texel(m.iridescence_texture).x;
+    const Vector film(saturate(dot(surface.normal, to_viewer)), F(m.film_ior),
+                      lerp(F(m.thinnest_film), F(m.thickest_film), texel(m.film_thickness_texture).y));
+    const auto covered = [&](Vector base, MaskOf<F> matters) {
+      const auto under = [](Vec3 own_base, Vec3 own_film) { return under_thin_film(own_base, own_film); };
+      return lerp(base, in_each_lane(matters && cover > 0, under, base, film), cover);
+    };
+    surface.metal_reflectance = covered(surface.base_color, surface.metallic > 0);
+    // The specular factor weakens the base, but not the film.
+    const Vector dielectric = covered(surface.reflectance * surface.specular, surface.metallic < 1);
+    surface.specular = lerp(surface.specular, F(1.0f), cover);
+    surface.reflectance = dielectric * (1 / max_of(surface.specular, 1e-6f));
+    surface.is_iridescent = true;
   }
 
   struct Normals {
@@ -155,11 +194,17 @@ class SurfacePoint {
     surface.normal = mapped * side;
   }
 
-  /// glTF 2.0, section 3.9.3: green points up the picture, which is towards smaller v.
   TL_INLINE Vector mapped_normal(const TriangleOf<F>& triangle, Vector smooth, const TextureSlot& slot,
                                  const float& scale, Vector color) const {
     if (slot.texture == kNone) return smooth;
     const Vector bump = color * 2.0f - 1.0f;
+    return or_else(unit(along_tangents(triangle, smooth, slot, Vec2Of<F>(bump)) * scale + smooth * bump.z),
+                   smooth);
+  }
+
+  /// glTF 2.0, section 3.9.3: y points up the picture, which is towards smaller v.
+  TL_INLINE Vector along_tangents(const TriangleOf<F>& triangle, Vector smooth, const TextureSlot& slot,
+                                  Vec2Of<F> step) const {
     Vector tangent;
     F handedness = object_.is_mirrored ? -1.0f : 1.0f;
     if (primitive_.has_tangents) {
@@ -176,8 +221,7 @@ class SurfacePoint {
       handedness *= -turn;
     }
     tangent = unit(tangent - smooth * dot(smooth, tangent));
-    const Vector aside = tangent * bump.x + cross(smooth, tangent) * (bump.y * handedness);
-    return or_else(unit(aside * scale + smooth * bump.z), smooth);
+    return tangent * step.x + cross(smooth, tangent) * (step.y * handedness);
   }
 
   static TL_INLINE F sign_of(F x) { return select(x < 0, -1.0f, 1.0f); }

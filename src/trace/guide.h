@@ -129,7 +129,11 @@ struct Guides {
 
   // Glass adds its reflection to what shows through it.
   static TL_INLINE Vec3 albedo_seen(const GuideVertex& vertex, const PathGuide& before, Vec3 albedo) {
-    return vertex.throughput * albedo + (before.kind == Kind::glass ? kCoatReflectance : 0);
+    // Dispersion gives each path one colour, which is noise and no tint.
+    const Vec3 share = vertex.throughput;
+    const float all = share.x + share.y + share.z;
+    return (largest(share) == all ? Vec3(all / 3) : share) * albedo +
+           (before.kind == Kind::glass ? kCoatReflectance : 0);
   }
 };
 

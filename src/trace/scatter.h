@@ -51,9 +51,10 @@ class PathVertex : public PathHit<F> {
 
     const PathTextures textures = {scene.textures};
     const SurfacePoint<PathTextures, F> point = {scene, textures, element, this->footprint(triangle)};
-    const SurfaceOf<F> surface = point.template surface<kLayers>(triangle, -ray_.direction);
+    SurfaceOf<F> surface = point.template surface<kLayers>(triangle, -ray_.direction);
     collect(surface);
     if (surface.is_unlit || !context_.film.wants_color()) return;
+    if constexpr (kLayers && !kHybrid) disperse(surface);
 
     const Vector up = surface.geometric_normal;
     Site site = {{surface, -ray_.direction, scene.albedo_table},
@@ -61,8 +62,10 @@ class PathVertex : public PathHit<F> {
                  surface.smooth_normal,
                  material_index};
     const Glass& glass = site.bsdf.glass();
-    if (!glass.is_smooth) site.receiver_normal = Vector(0.0f);
     if constexpr (kLayers) {
+      if (site.bsdf.sees_both_sides()) site.receiver_normal = Vector(0.0f);
+      site.is_solid = material.has_volume() && (surface.transmission > 0 || surface.translucency > 0);
+      site.is_inside = site.is_solid && !surface.is_front;
       if (bounce() > context_.bounces) {
         if (glass.is_pane()) pass_pane(site, glass.tint, out.next);
         return;
@@ -111,6 +114,7 @@ class PathVertex : public PathHit<F> {
     Vector receiver_normal;
     u32 material;
     IndexOf<F> gloss = 0;
+    bool is_solid = false, is_inside = false;
 
     TL_INLINE LightReceiverOf<F> receiver() const { return {departure.above(), receiver_normal, gloss}; }
     /// Whether sample_light can find light in this direction.
@@ -150,9 +154,20 @@ class PathVertex : public PathHit<F> {
   }
 
   TL_INLINE u32 volume_beyond(const Site& site, bool is_transmitted) const {
-    const Glass& glass = site.bsdf.glass();
-    if (glass.is_solid && is_transmitted != glass.is_inside) return site.material;
-    return glass.is_inside ? kNone : path_.volume();
+    if (site.is_solid && is_transmitted != site.is_inside) return site.material;
+    return site.is_inside ? kNone : path_.volume();
+  }
+
+  // KHR_materials_dispersion gives red, green and blue an index each. The path goes on with one of them,
+  // picked by its share, and so picks the same again at the next surface.
+  TL_INLINE void disperse(Surface& surface) {
+    const Material& glass = *surface.material;
+    if (glass.dispersion == 0 || !glass.has_volume() || surface.transmission == 0) return;
+    const Vec3 shares = path_.throughput;
+    const float all = shares.x + shares.y + shares.z, choice = draw_one(kShadingDraw) * all;
+    const int color = choice < shares.x ? 0 : choice < shares.x + shares.y || shares.z == 0 ? 1 : 2;
+    path_.throughput = with_component(Vec3(0), color, all);
+    surface.ior_shift = float(color - 1) * (glass.ior - 1) * glass.dispersion / 40;
   }
 
   TL_INLINE void collect(const SurfaceOf<F>& surface) const {
@@ -203,7 +218,8 @@ class PathVertex : public PathHit<F> {
     const Vector light = path_.throughput * sample.weight *
                          context_.scene.environment.radiance(sample.direction) *
                          mis_weight(sample.density, light_density);
-    occlusion = {is_alive_ && largest(light) > 0, site.departure.ray(sample.direction, false, ray_.tag),
+    occlusion = {is_alive_ && largest(light) > 0,
+                 site.departure.ray(sample.direction, sample.is_transmitted, ray_.tag),
                  ShadowStateOf<F>::of(light, everywhere<F>(true))};
   }
 
@@ -218,7 +234,8 @@ class PathVertex : public PathHit<F> {
   TL_INLINE void go_on(const Site& site, const BsdfSampleOf<F>& sample,
                        Offspring<F, PathStateOf>& next) const {
     if constexpr (kLayers)
-      if (sample.is_transmitted && site.bsdf.glass().is_pane()) return pass_pane(site, sample.weight, next);
+      if (sample.density == kInfinity && site.bsdf.glass().is_pane())
+        return pass_pane(site, sample.weight, next);
     Vector throughput = path_.throughput * sample.weight;
     const Mask carries_light = is_alive_ && largest(throughput) > 0;
     next.exists = carries_light && survives(throughput, bounce() >= kFirstRouletteBounce, kRouletteDraw);

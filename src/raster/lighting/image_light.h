@@ -53,8 +53,10 @@ struct ImageLight {
     // A rough lobe leans from the mirror direction towards the normal. Lagarde and de Rousiers 2014, "Moving
     // Frostbite to Physically Based Rendering", listing 22.
     const F smoothness = 1 - bsdf.alpha;
-    const Vec3Of<F> peak = lerp(bsdf.specular_normal, mirrored(bsdf.out, bsdf.specular_normal),
-                                smoothness * (sqrt_of(smoothness) + bsdf.alpha));
+    const Vec3Of<F> normal =
+        bsdf.grain.exists() ? bsdf.grain.bent_normal(bsdf.specular_normal, bsdf.out) : bsdf.specular_normal;
+    const Vec3Of<F> peak =
+        lerp(normal, mirrored(bsdf.out, normal), smoothness * (sqrt_of(smoothness) + bsdf.alpha));
     const Vec2Of<F> place = place_of(peak);
     const F scaled = bsdf.roughness * (kLevels - 0.0001f);
     const IntOf<F> level = to_int(scaled);

@@ -28,14 +28,19 @@ struct Lighting {
   TL_INLINE bool has_lights() const { return grid.words > 0 || area_light_count > 0; }
 
   template <Real F>
-  TL_INLINE Vec3Of<F> from_punctual_lights(const LayeredBsdfOf<F>& bsdf, Vec3Of<F> smooth_normal,
-                                           const LitPoint<F>& point) const {
+  TL_INLINE Vec3Of<F> from_environment(const LayeredBsdfOf<F>& bsdf) const {
+    return bsdf.sum_over_layers([&](const BsdfOf<F>& layer) { return image.reflected(layer); });
+  }
+
+  template <Real F>
+  TL_INLINE Vec3Of<F> from_punctual_lights(const LayeredBsdfOf<F>& bsdf, const LitPoint<F>& point) const {
     Vec3Of<F> sum(0.0f);
     grid.for_each_light(point.receiver.position, [&](u32 index) {
       const PunctualLight& light = load_constant(punctual + index);
       const ArrivalOf<F> arrival = light.arrival_at(point.receiver.position);
       // A normal map must not catch light from behind.
-      const MaskOf<F> arrives = dot(arrival.direction, smooth_normal) > 0 && largest(arrival.irradiance) > 0;
+      const MaskOf<F> arrives =
+          dot(arrival.direction, bsdf.core.smooth_normal) > 0 && largest(arrival.irradiance) > 0;
       if (!any(arrives)) return;
       const F lit = point.has_shadows ? shadows.of_light(index, light.kind == LightKind::sun, point.view,
                                                          point.receiver, arrives)
@@ -57,7 +62,7 @@ struct Lighting {
                                                           1e-5f * (largest(abs_of(offset)) + light.radius);
       if (!any(is_in_front)) continue;
       BsdfOf<F> wide = bsdf;  // a sharp lobe would pick out single points of the light
-      wide.alpha = max_of(bsdf.alpha, 0.15f);
+      wide.alpha = max_of(bsdf.alpha, 0.15f), wide.grain.alphas = Vec2(0);
       const auto response = [&](Vec3Of<F> direction) { return largest(wide.evaluate(direction)); };
       const F lit = point.has_shadows ? shadows.of_area_light(index, point.receiver, is_in_front, response)
                                       : select(is_in_front, 1.0f, 0.0f);

@@ -49,21 +49,26 @@ struct FragmentShader {
     if (kSeeThrough && surface.material->alpha_mode == AlphaMode::blend)
       fragment.opacity = opacity_at(scene, element, on.at);
     if (!surface.is_unlit && wants_color) {
-      const LayeredBsdfOf<F> bsdf(surface, to_viewer, scene.albedo_table);
+      LayeredBsdfOf<F> bsdf(surface, to_viewer, scene.albedo_table);
       // Glass tints what lies behind it, and neither bends nor blurs it.
       if (kSeeThrough) fragment.transmitted = bsdf.straight_through(surface);
-      const auto from_environment = [&](const BsdfOf<F>& layer) { return lighting.image.reflected(layer); };
-      fragment.color = surface.emission + bsdf.sum_over_layers(from_environment) * surface.occlusion;
-      if (kFeatures >= Features::punctual_lights && lighting.has_lights()) {
-        const bool has_shadows = kFeatures >= Features::shadows && lighting.shadows.are_on();
-        const Vec3Of<F> position = interpolate(triangle.v[0], triangle.v[1], triangle.v[2], on.at),
-                        up = surface.geometric_normal;
-        const LitPoint<F> lit = {
-            {position, up, has_shadows ? point.bulge(triangle, up) : F(0.0f)}, view_index, has_shadows};
-        fragment.color += lighting.from_punctual_lights(bsdf, surface.smooth_normal, lit);
-        const auto from_areas = [&](const BsdfOf<F>& layer) { return lighting.from_area_lights(layer, lit); };
-        if (kFeatures == Features::all && lighting.area_light_count > 0)
-          fragment.color += bsdf.sum_over_layers(from_areas);
+      fragment.color = surface.emission;
+      const bool has_shadows = kFeatures >= Features::shadows && lighting.shadows.are_on();
+      TL_NO_UNROLL
+      for (Vec3Of<F> up = surface.geometric_normal;; up = -up, bsdf.turn_over(surface)) {
+        fragment.color += lighting.from_environment(bsdf) * surface.occlusion;
+        if (kFeatures >= Features::punctual_lights && lighting.has_lights()) {
+          const Vec3Of<F> position = interpolate(triangle.v[0], triangle.v[1], triangle.v[2], on.at);
+          const LitPoint<F> lit = {
+              {position, up, has_shadows ? point.bulge(triangle, up) : F(0.0f)}, view_index, has_shadows};
+          fragment.color += lighting.from_punctual_lights(bsdf, lit);
+          const auto from_areas = [&](const BsdfOf<F>& layer) {
+            return lighting.from_area_lights(layer, lit);
+          };
+          if (kFeatures == Features::all && lighting.area_light_count > 0)
+            fragment.color += bsdf.sum_over_layers(from_areas);
+        }
+        if (!bsdf.is_translucent) break;
       }
       fragment.color =
           min_of(max_of(fragment.color, Vec3Of<F>(0.0f)), Vec3Of<F>(1e30f));  // which also removes any NaN
