@@ -1,5 +1,5 @@
 add_executable(twinlight arguments.cpp bench.cpp check.cpp command_line.cpp console.cpp devices.cpp diff.cpp info.cpp
-                         main.cpp render.cpp results.cpp signals.cpp)
+                         init.cpp main.cpp render.cpp results.cpp schema.cpp signals.cpp)
 target_link_libraries(twinlight PRIVATE twinlight_render CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS TWINLIGHT_VERSION="${PROJECT_VERSION}")
 

@@ -7,7 +7,7 @@
 
 namespace twinlight {
 
-ExitCode run_check(const std::filesystem::path& input, bool strict) try {
+ExitCode run_check(const std::filesystem::path& input, bool strict) {
   // Unlike a render, a strict check goes on after the first warning.
   int warnings = 0;
   const Warn report = strict ? Warn(print_error) : warning_printer();
@@ -15,12 +15,10 @@ ExitCode run_check(const std::filesystem::path& input, bool strict) try {
     ++warnings;
     report(message);
   };
-  warn_if_empty(load_input(input, count, Faults::all).scene, input, warning_printer(true));
+  warn_if_empty(load_input(input, count, {.animations = {"all"}}, Faults::all).scene, input,
+                warning_printer(true));
   if (warnings == 0) fmt::print("{}: no problems\n", printable(input.string()));
   return strict && warnings > 0 ? ExitCode::bad_file : ExitCode::done;
-} catch (const SceneFileFaults& faults) {
-  for (const std::string& line : faults.lines) print_error(line);
-  return ExitCode::bad_file;
 }
 
 }  // namespace twinlight

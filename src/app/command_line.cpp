@@ -16,6 +16,8 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   twinlight render model.glb -o model.png
   twinlight render model.glb --mode raster --size 512x512 -o color.png -o depth=depth.npy
+  twinlight render model.glb --turntable -o frames/{frame:04}.png
+  twinlight init model.glb -o scene.toml
   twinlight bench model.glb --size 1920x1080
 
 'twinlight COMMAND --help' lists a command's options.)";
@@ -44,11 +46,11 @@ class Command {
     app_->callback([&result, run, self = *this] { result = run(self); });
   }
 
-  void add_file(const std::string& name, const std::string& help) const {
-    app_->add_option(name)->description(help)->required();
+  void add_file(const std::string& name, const std::string& help, bool is_required = true) const {
+    app_->add_option(name)->description(help)->required(is_required);
   }
   void add_input() const {
-    add_file("INPUT", "A model (.gltf, .glb, .obj, .ply, .stl) or a scene file (.toml).");
+    add_file("INPUT", "A model (.gltf, .glb, .obj, .ply, .stl, .fbx, .dae) or a scene file (.toml).");
   }
   void add_json() const { add("--json", "", "Print JSON."); }
 
@@ -74,7 +76,9 @@ class Command {
   const std::vector<std::string>& all(const std::string& name) const {
     return app_->get_option(name)->results();
   }
-  std::string file(const std::string& name) const { return all(name).back(); }
+  std::string file(const std::string& name, const std::string& otherwise = "") const {
+    return all(name).empty() ? otherwise : all(name).back();
+  }
   bool is_on(const std::string& name) const { return value(name, parse_switch).value_or(false); }
 
   /// Of an option that is given twice, the last counts.
@@ -102,7 +106,8 @@ void add_render(CLI::App& program, ExitCode& result) {
   command.add_input();
   command
       .add("-o,--output", "[PASS=]FILE",
-           fmt::format("A .png, .jpg, .exr or .npy file; repeat it for more. PASS is one of\n{}.",
+           fmt::format("A .png, .jpg, .exr or .npy file; repeat it for more. With {{frame:04}} in\nits name, "
+                       "it is a sequence. PASS is one of\n{}.",
                        fmt::join(output_names(), ", ")))
       ->required();
   command.add_settings();
@@ -138,6 +143,22 @@ void add_check(CLI::App& program, ExitCode& result) {
   command.add("--strict", "", find_option("strict").help);
   command.runs(result,
                [](const Command& given) { return run_check(given.file("INPUT"), given.is_on("--strict")); });
+}
+
+void add_init(CLI::App& program, ExitCode& result) {
+  const Command command(program, "init", "Write a commented scene file to start from.");
+  command.add_file("MODEL", "A model to put on its floor.", false);
+  command.add("-o,--output", "FILE", "It must not exist yet. Default: scene.toml.");
+  command.runs(result, [](const Command& given) {
+    return run_init(given.file("MODEL"), given.file("--output", "scene.toml"));
+  });
+}
+
+void add_schema(CLI::App& program, ExitCode& result) {
+  const Command command(program, "schema",
+                        "Print the JSON Schema of scene files, for completion in editors.");
+  command.add("--reference", "", "Print every key as Markdown instead.");
+  command.runs(result, [](const Command& given) { return run_schema(given.is_on("--reference")); });
 }
 
 void add_diff(CLI::App& program, ExitCode& result) {
@@ -191,7 +212,8 @@ ExitCode run_command_line(int argc, const char* const* argv) {
   program.set_help_flag("-h,--help", "Print this help.");
   program.set_version_flag("--version", "twinlight " TWINLIGHT_VERSION, "Print the version.");
   ExitCode result = ExitCode::done;
-  for (const auto add : {add_render, add_bench, add_info, add_check, add_diff, add_devices})
+  for (const auto add :
+       {add_render, add_bench, add_info, add_check, add_init, add_schema, add_diff, add_devices})
     add(program, result);
   program.require_subcommand(1)->footer(kExamples);
   const std::vector<std::string> typed(argv + std::min(argc, 1), argv + argc);

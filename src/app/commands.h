@@ -33,6 +33,9 @@ ExitCode run_render(const RenderArguments& arguments);
 ExitCode run_bench(const BenchArguments& arguments);
 ExitCode run_info(const std::filesystem::path& input, bool json);
 ExitCode run_check(const std::filesystem::path& input, bool strict);
+/// The model may be empty.
+ExitCode run_init(const std::filesystem::path& model, const std::filesystem::path& output);
+ExitCode run_schema(bool reference);
 ExitCode run_diff(const DiffArguments& arguments);
 ExitCode run_devices(bool json);
 

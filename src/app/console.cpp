@@ -22,6 +22,13 @@ void print_note(std::string_view message) { say(printable(message) + "\n"); }
 
 void print_error(std::string_view message) { print_note(fmt::format("error: {}", message)); }
 
+void print_fault(const SceneFileFault& fault) {
+  print_error(fault.message);
+  if (fault.line.empty()) return;
+  print_note("  | " + fault.line);
+  print_note("  | " + std::string(fault.column, ' ') + "^");
+}
+
 Warn warning_printer(bool strict) {
   return [strict](const std::string& message) {
     if (strict) throw FileError(message);

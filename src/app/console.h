@@ -5,11 +5,14 @@
 
 #include "core/error.h"
 #include "core/stopwatch.h"
+#include "io/input.h"
 
 namespace twinlight {
 
 void print_note(std::string_view message);
 void print_error(std::string_view message);
+/// With its line, and a mark under the place.
+void print_fault(const SceneFileFault& fault);
 
 /// Prints each warning or, if strict, throws it as a FileError.
 Warn warning_printer(bool strict = false);

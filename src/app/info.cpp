@@ -53,6 +53,8 @@ Json describe(const Scene& scene) {
                {"environment", scene.environment.has_value()},
                {"objects", Json::array()},
                {"materials", scene.material_names},
+               {"variants", scene.variant_names},
+               {"animations", scene.clip_names},
                {"cameras", Json::array()},
                {"lights", Json::array()}};
   if (!bounds.is_empty()) json["bounds"] = {{"min", json_of(bounds.low)}, {"max", json_of(bounds.high)}};
@@ -76,14 +78,15 @@ std::string text_of(const Json& value) {
   return text;
 }
 
-// Lists are counted, and only those of cameras and lights are also spelt out.
+// Lists are counted, and only those that an option can pick from, and lights, are also spelt out.
 void print_summary(const Json& description) {
   std::vector<Row> rows;
   for (const auto& item : description.items()) {
     const Json& value = item.value();
     rows.push_back({item.key(), value.is_array() ? std::to_string(value.size()) : text_of(value)});
     for (const Json& entry : value)
-      if (entry.is_object()) rows.push_back({"", text_of(entry)});
+      if (entry.is_object() || item.key() == "variants" || item.key() == "animations")
+        rows.push_back({"", text_of(entry)});
   }
   print_table(rows, 2);
 }

@@ -21,6 +21,9 @@ ExitCode run(int argc, const char* const* argv) try {
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
     throw FileError("cannot write to standard output");
   return code;
+} catch (const SceneFileFaults& faults) {
+  for (const SceneFileFault& fault : faults.all) print_fault(fault);
+  return ExitCode::bad_file;
 } catch (const UsageError& error) {
   return fail(ExitCode::bad_usage, error.what());
 } catch (const DeviceError& error) {

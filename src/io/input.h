@@ -12,16 +12,25 @@ enum class LitBy : u8 { nothing, models, scene_file };
 struct Input {
   Scene scene;
   LitBy lit_by = LitBy::nothing;
+  /// A scene file's settings, as the names and values of the command's options.
+  std::vector<std::pair<std::string, std::string>> options;
 };
 
 /// How many faults of a scene file to look for.
 enum class Faults : u8 { first, all };
 
-/// The faults of a scene file, a line each and in the file's order. what() is the first.
-struct SceneFileFaults : FileError {
-  explicit SceneFileFaults(std::vector<std::string> all) : FileError(all.front()), lines(std::move(all)) {}
+struct SceneFileFault {
+  std::string message;  // starts with file:line:column
+  std::string line;     // as much of it as is worth showing
+  size_t column = 0;    // in characters of that, from 0
+};
 
-  std::vector<std::string> lines;
+/// In the files' order. what() is the first one's message.
+struct SceneFileFaults : FileError {
+  explicit SceneFileFaults(std::vector<SceneFileFault> faults)
+      : FileError(faults.front().message), all(std::move(faults)) {}
+
+  std::vector<SceneFileFault> all;
 };
 
 }  // namespace twinlight

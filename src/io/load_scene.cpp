@@ -1,62 +1,57 @@
 #include "io/load_scene.h"
 
-#include <vector>
+#include <fmt/core.h>
 
 #include "io/files.h"
-#include "io/gltf/read_gltf.h"
-#include "io/mesh/read_obj.h"
-#include "io/mesh/read_ply.h"
-#include "io/mesh/read_stl.h"
+#include "io/read_model.h"
 #include "io/scene_file/read_scene_file.h"
-#include "scene/inspect.h"
-#include "scene/validate.h"
+#include "io/tangents.h"
+#include "scene/pose.h"
 
 namespace twinlight {
 namespace {
 
-Scene read_model(const std::filesystem::path& path, const Warn& warn) {
-  const std::string ending = ending_of(path);
-  if (ending == ".gltf" || ending == ".glb") return read_gltf(path, warn);
-  if (ending == ".obj") return read_obj(path, warn);
-  if (ending == ".ply") return read_ply(path, warn);
-  if (ending == ".stl") return read_stl(path);
-  throw FileError(
-      "cannot be read: a model's name must end in .gltf, .glb, .obj, .ply or .stl, and a scene's in .toml");
+void check_selection(const Scene& scene, const Selection& selection) {
+  const auto refuse = [](std::string_view kind, const std::string& name,
+                         const std::vector<std::string>& names) {
+    throw UsageError(
+        fmt::format("--{0}: there is no {0} '{1}'; the input has {2}", kind, name, list_of_choices(names)));
+  };
+  for (const std::string& name : selection.variants)
+    if (!find_named(scene.variant_names, name)) refuse("variant", name, scene.variant_names);
+  for (const std::string& name : selection.animations)
+    if (name != "all" && !find_named(scene.clip_names, name)) refuse("animation", name, scene.clip_names);
 }
 
 }  // namespace
 
-Input load_input(const std::filesystem::path& path, const Warn& warn, Faults faults) {
+Input load_input(const std::filesystem::path& path, const Warn& warn, const Selection& selection,
+                 Faults faults) {
   // Held back so that what `warn` throws reaches the caller as it is, and a failure is the only line.
   std::vector<std::string> warnings;
   const Warn keep = [&](const std::string& message) { warnings.push_back(message); };
-  const Warn name_and_keep = [&](const std::string& message) { keep(path.string() + ": " + message); };
   const auto pass_warnings_on = [&] {
     if (warn)
       for (const std::string& warning : warnings) warn(warning);
   };
   Input input;
   try {
-    input = is_scene_file(path) ? read_scene_file(path, keep, faults)
-                                : Input{naming_file(path, [&] { return read_model(path, name_and_keep); })};
+    input = is_scene_file(path) ? read_scene_file(path, selection, keep, faults)
+                                : read_model(path, selection, keep);
   } catch (const SceneFileFaults&) {
-    pass_warnings_on();
+    if (faults == Faults::all) pass_warnings_on();
     throw;
   }
-  naming_file(path, [&] { validate(input.scene, name_and_keep); });
+  check_selection(input.scene, selection);
+  naming_file(path, [&] { add_missing_tangents(input.scene); });
+  pose(input.scene, 0);
+  drop_still_parts(input.scene.rig);
   pass_warnings_on();
-  if (is_scene_file(path)) return input;
-  return model_input(std::move(input.scene));
+  return input;
 }
 
-Scene load_scene(const std::filesystem::path& path, const Warn& warn) { return load_input(path, warn).scene; }
-
-Input model_input(Scene model) {
-  // A model without a camera is a prop, and what glows on it is a detail that would not light it.
-  const bool is_lit = !model.lights.empty() || (!model.cameras.empty() && has_emitters(model));
-  return {std::move(model), is_lit ? LitBy::models : LitBy::nothing};
+Scene load_scene(const std::filesystem::path& path, const Warn& warn, const Selection& selection) {
+  return load_input(path, warn, selection).scene;
 }
-
-bool is_scene_file(const std::filesystem::path& path) { return ending_of(path) == ".toml"; }
 
 }  // namespace twinlight

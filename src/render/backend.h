@@ -11,6 +11,7 @@ class Backend {
  public:
   virtual ~Backend() = default;
   virtual void load(std::shared_ptr<const Scene> scene) = 0;
+  virtual void reload_pose() = 0;
   virtual void move_objects(std::span<const ObjectMove> moves) = 0;
   virtual void time_stages(bool enabled) = 0;
   virtual FrameStatistics render(std::span<const Camera> cameras, const FrameRequest& request,

@@ -15,7 +15,7 @@ constexpr Text kModeNames[] = {"raster", "hybrid", "path"};
 constexpr Text kToneMapNames[] = {"neutral", "agx", "aces", "filmic", "none"};
 
 constexpr u32 kMaxSamples = 1 << 24, kMaxBounces = 255, kMaxThreads = 4096;
-constexpr double kMaxStops = 64, kMaxPixelWidth = 256, kMaxAperture = 1e6;
+constexpr double kMaxStops = 64, kMaxPixelWidth = 256, kMaxAperture = 1e6, kMaxSeconds = 1e9;
 
 float parse_width(Text text) { return float(parse_positive(text, kMaxPixelWidth)); }
 
@@ -88,6 +88,21 @@ constexpr Option kLightOptions[] = {
      [](Settings& s, Text t) { s.request.shadows = parse_switch(t); }},
 };
 
+constexpr Option kAnimationOptions[] = {
+    {"variant", "NAME", "One of a glTF model's material variants, by name or by number from 1.",
+     [](Settings& s, Text t) { s.selection.variants = {std::string(t)}; }},
+    {"animation", "NAME", "The clip to play, by name or by number from 1, or all. Default: the first.",
+     [](Settings& s, Text t) { s.selection.animations = {std::string(t)}; }},
+    {"time", "SECONDS", "The moment to show, or the start of a sequence. Default: a model's stored pose.",
+     [](Settings& s, Text t) { s.time.start = parse_number(t, 0, kMaxSeconds); }},
+    {"frames", "N", "How many a sequence has. Without --fps, they span the animation. Default: 24 a second.",
+     [](Settings& s, Text t) { s.time.frames = parse_whole(t, 1, kMaxFrames); }},
+    {"fps", "N", "A sequence's frames per second.",
+     [](Settings& s, Text t) { s.time.frames_per_second = parse_positive(t, kMaxFrames); }},
+    {"turntable", "", "Make a sequence go once around the scene, by default in 36 frames.",
+     [](Settings& s, Text t) { s.time.turntable = parse_switch(t); }},
+};
+
 constexpr Option kDrawingOptions[] = {
     {"two-sided", "", "Show the backs of one-sided materials.",
      [](Settings& s, Text t) { s.request.two_sided = parse_switch(t); }},
@@ -109,16 +124,24 @@ constexpr Option kRunningOptions[] = {
     {"strict", "", "Treat warnings as errors.", [](Settings& s, Text t) { s.strict = parse_switch(t); }},
 };
 
-constexpr OptionGroup kGroups[] = {{"Quality", kQualityOptions},
-                                   {"Camera", kCameraOptions},
-                                   {"Light", kLightOptions},
-                                   {"Drawing", kDrawingOptions},
-                                   {"Running", kRunningOptions}};
+constexpr OptionGroup kGroups[] = {{"Quality", kQualityOptions}, {"Camera", kCameraOptions},
+                                   {"Light", kLightOptions},     {"Animation", kAnimationOptions},
+                                   {"Drawing", kDrawingOptions}, {"Running", kRunningOptions}};
 
 }  // namespace
 
 void Option::apply(Settings& settings, std::string_view text) const {
   parse_as_option(flag(), text, [&](Text value) { parse(settings, value); });
+  settings.given.insert(rivalry.empty() ? name : rivalry);
+}
+
+Settings with_defaults(Settings settings, std::span<const std::pair<std::string, std::string>> options) {
+  for (const auto& [name, text] : options) {
+    const Option& option = find_option(name);
+    if (!settings.given.contains(option.rivalry.empty() ? option.name : option.rivalry))
+      option.apply(settings, text);
+  }
+  return settings;
 }
 
 std::span<const OptionGroup> option_groups() { return kGroups; }

@@ -31,6 +31,9 @@ std::span<const OptionGroup> option_groups();
 /// Throws UsageError if there is none of that name.
 const Option& find_option(std::string_view name);
 
+/// Applies those of an input's options that the settings leave open.
+Settings with_defaults(Settings settings, std::span<const std::pair<std::string, std::string>> options);
+
 /// As --mode spells it.
 std::string_view name_of(Mode mode);
 

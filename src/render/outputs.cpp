@@ -71,10 +71,30 @@ void check_can_create(const fs::path& path) {
   if (access(folder.c_str(), W_OK | X_OK) != 0) cannot_write(path, std::generic_category().message(errno));
 }
 
+// Only a link can make two files one if their own names differ.
 bool is_same_file(const fs::path& a, const fs::path& b) {
   std::error_code error;
+  if (a.filename() != b.filename() && !fs::exists(a, error)) return false;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(a), error);
   return !error && resolved == fs::weakly_canonical(fs::absolute(b), error);
+}
+
+constexpr std::string_view kFrameField = "{frame";
+
+bool is_numbered(const Output& output) { return output.path.native().find(kFrameField) != std::string::npos; }
+
+std::string with_frame_number(std::string name, u32 frame) {
+  for (size_t at = 0; (at = name.find(kFrameField, at)) != std::string::npos;) {
+    const std::string_view rest = std::string_view(name).substr(at + kFrameField.size());
+    const bool is_padded =
+        rest.starts_with(":0") && rest.size() > 3 && std::isdigit(u8(rest[2])) && rest[3] == '}';
+    if (!is_padded && !rest.starts_with('}'))
+      throw UsageError(
+          fmt::format("{}: a frame's number is written {{frame}}, or {{frame:04}} for four digits", name));
+    name.replace(at, kFrameField.size() + (is_padded ? 4 : 1),
+                 fmt::format("{:0{}}", frame, is_padded ? rest[2] - '0' : 1));
+  }
+  return name;
 }
 
 }  // namespace
@@ -92,10 +112,20 @@ Output parse_output(std::string_view text) {
   const bool is_named = equals != std::string_view::npos && equals < text.find_first_of("/.");
   const std::string_view file = is_named ? text.substr(equals + 1) : text;
   if (file.empty()) throw UsageError(fmt::format("-o: expected FILE or PASS=FILE, got '{}'", text));
-  if (file.find("{frame") != std::string_view::npos)
-    throw UsageError(
-        fmt::format("{}: sequences are not supported, so there is no frame number to fill in", file));
   return make_output(is_named ? text.substr(0, equals) : format_of(Pass::color).name, file);
+}
+
+bool are_numbered(std::span<const Output> outputs) {
+  if (std::ranges::none_of(outputs, is_numbered)) return false;
+  if (const auto plain = std::ranges::find_if_not(outputs, is_numbered); plain != outputs.end())
+    throw UsageError(
+        fmt::format("{}: in a sequence, every output needs {{frame:04}} in its name", plain->path.string()));
+  return true;
+}
+
+std::vector<Output> with_frame_number(std::vector<Output> outputs, u32 frame) {
+  for (Output& output : outputs) output.path = with_frame_number(output.path, frame);
+  return outputs;
 }
 
 void check_output_paths(std::span<const Output> outputs, std::span<const fs::path> inputs) {

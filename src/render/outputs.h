@@ -20,6 +20,10 @@ std::vector<std::string_view> output_names();
 /// From FILE or NAME=FILE. Throws UsageError, also if the file's format cannot hold the pass.
 Output parse_output(std::string_view text);
 
+/// Whether they have {frame} or {frame:04} in their names. Throws UsageError if only some do.
+bool are_numbered(std::span<const Output> outputs);
+std::vector<Output> with_frame_number(std::vector<Output> outputs, u32 frame);
+
 /// Finds beforehand what would spoil a finished render. Throws UsageError if a path is that of an input or
 /// another output, and FileError if it cannot be written. Touches no file.
 void check_output_paths(std::span<const Output> outputs, std::span<const std::filesystem::path> inputs);

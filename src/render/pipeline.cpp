@@ -22,6 +22,14 @@ class Pipeline final : public Backend {
     device_.synchronize();
   }
 
+  void reload_pose() override {
+    if (!loaded_) throw UsageError("no scene is loaded");
+    device_.make_current();
+    DeviceScene earlier = std::move(loaded_->scene);
+    loaded_.emplace(device_, std::move(earlier));
+    device_.synchronize();
+  }
+
   void move_objects(std::span<const ObjectMove> moves) override {
     if (!loaded_) throw UsageError("no scene is loaded");
     const size_t count = loaded_->scene.objects().size();
@@ -80,8 +88,8 @@ class Pipeline final : public Backend {
  private:
   // A scene, with what each mode has built for it.
   struct Loaded {
-    Loaded(Device& device, std::shared_ptr<const Scene> source)
-        : scene(device, std::move(source)), path_tracer(device, scene) {}
+    template <class Source>
+    Loaded(Device& device, Source source) : scene(device, std::move(source)), path_tracer(device, scene) {}
 
     DeviceScene scene;
     PathTracer path_tracer;

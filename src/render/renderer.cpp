@@ -33,6 +33,8 @@ Renderer::~Renderer() = default;
 
 void Renderer::load(std::shared_ptr<const Scene> scene) { backend_->load(std::move(scene)); }
 
+void Renderer::reload_pose() { backend_->reload_pose(); }
+
 void Renderer::move_objects(std::span<const ObjectMove> moves) {
   for (const ObjectMove& move : moves)
     for (int column = 0; column < 4; ++column)

@@ -25,12 +25,16 @@ class Renderer {
 
   const DeviceInfo& device() const { return device_; }
 
-  /// Replaces the scene, which must be valid and must not change while it is loaded. Returns when it is on
-  /// the device.
+  /// Replaces the scene, which must be valid and may change while it is loaded only as pose() changes it.
+  /// Returns when it is on the device.
   void load(std::shared_ptr<const Scene> scene);
 
-  /// Gives objects new places, until the next load(). The Scene itself is not changed. What was built for the
-  /// meshes is kept. Throws UsageError, and moves nothing, if an object is absent or a number is not finite.
+  /// Takes the scene's vertices, objects and lights anew, and keeps its textures.
+  void reload_pose();
+
+  /// Gives objects new places, until the scene is loaded again. The Scene itself is not changed. What was
+  /// built for the meshes is kept. Throws UsageError, and moves nothing, if an object is absent or a number
+  /// is not finite.
   void move_objects(std::span<const ObjectMove> moves);
 
   /// Makes render() report the time of each stage.

@@ -3,10 +3,12 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 
 #include "compute/device_info.h"
+#include "io/selection.h"
 #include "post/frame_request.h"
 #include "scene/camera.h"
 
@@ -36,11 +38,22 @@ struct CameraSettings {
   std::optional<double> aperture, f_stop, focus_distance;
 };
 
+inline constexpr u32 kMaxFrames = 1'000'000;
+
+struct TimeSettings {
+  std::optional<double> start, frames_per_second;
+  std::optional<u32> frames;
+  bool turntable = false;
+  bool is_sequence = false;  // whether the outputs are numbered
+};
+
 struct Settings {
   /// Holds the choices whose defaults are fixed. plan_shot() fills in the rest from the members below.
   FrameRequest request = {.mode = Mode::path, .denoised = {Pass::display}};
 
   CameraSettings camera;
+  Selection selection;
+  TimeSettings time;
   std::optional<u32> samples;
   std::optional<EnvironmentChoice> environment;
   std::optional<Background> background;
@@ -50,6 +63,8 @@ struct Settings {
   int threads = 0;  // 0 takes all
   bool strict = false;
   double depth_scale = 1000;
+
+  std::set<std::string_view> given;  // the names of the options that have set these, or of their rivalries
 };
 
 }  // namespace twinlight

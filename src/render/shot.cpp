@@ -6,8 +6,9 @@
 
 #include "io/load_scene.h"
 #include "io/read_environment.h"
-#include "render/camera_choice.h"
+#include "render/options.h"
 #include "scene/inspect.h"
+#include "scene/pose.h"
 
 namespace twinlight {
 namespace {
@@ -26,11 +27,31 @@ std::optional<Environment> make_environment(const EnvironmentChoice& choice) {
   return std::nullopt;
 }
 
+// If only objects have moved, the renderer keeps what it has built for their meshes.
+void repose(Scene& scene, double seconds, Renderer& renderer) {
+  std::vector<DMat4> before;
+  before.reserve(scene.objects.size());
+  for (const Object& object : scene.objects) before.push_back(object.to_world);
+  const std::vector<Light> lights = scene.lights;
+  pose(scene, seconds);
+  const auto is_still = [](const Light& a, const Light& b) {
+    return a.position == b.position && a.direction == b.direction;
+  };
+  if (!scene.rig.deformers.empty() || !std::ranges::equal(lights, scene.lights, is_still))
+    return renderer.reload_pose();
+  std::vector<ObjectMove> moves;
+  for (u32 i = 0; i < before.size(); ++i)
+    if (scene.objects[i].to_world != before[i]) moves.push_back({i, scene.objects[i].to_world});
+  renderer.move_objects(moves);
+}
+
 }  // namespace
 
-Shot plan_shot(Input input, const Settings& settings) {
+Shot plan_shot(Input input, const Settings& given) {
+  const Settings settings = with_defaults(given, input.options);
   Scene& scene = input.scene;
-  const auto [camera, size] = choose_camera(scene, settings.camera);
+  Timeline timeline(scene, settings);
+  const auto [camera, size] = timeline.camera_of(0, scene);
   FrameRequest request = settings.request;
   request.width = size.width;
   request.height = size.height;
@@ -45,13 +66,33 @@ Shot plan_shot(Input input, const Settings& settings) {
 
   const bool needs_metering = input.lit_by == LitBy::models && !settings.exposure_stops;
   const bool may_be_dark = is_lit && !is_named && !settings.environment;
-  return {std::make_shared<const Scene>(std::move(scene)), camera, request, needs_metering, may_be_dark};
+  return {std::make_shared<Scene>(std::move(scene)),
+          camera,
+          request,
+          needs_metering,
+          may_be_dark,
+          std::move(timeline)};
+}
+
+void go_to_frame(u32 frame, Shot& shot, Renderer& renderer) {
+  if (shot.timeline.plays()) repose(*shot.scene, shot.timeline.time_of(frame), renderer);
+  const double focus_distance = shot.camera.lens.focus_distance;
+  shot.camera = shot.timeline.camera_of(frame, *shot.scene).camera;
+  if (shot.camera.lens.focus_distance == 0) shot.camera.lens.focus_distance = focus_distance;
 }
 
 Shot load_shot(const std::filesystem::path& input, const Settings& settings, const Warn& warn) {
-  Input loaded = load_input(input, warn);
+  const TimeSettings& time = settings.time;
+  if (!time.is_sequence && (time.frames > 1u || time.frames_per_second || time.turntable))
+    throw UsageError(
+        "--frames, --fps and --turntable make a sequence, which needs {frame:04} in each output's name");
+  Selection selection = settings.selection;
+  selection.plays = time.start || time.frames_per_second || (time.is_sequence && !time.turntable);
+  Input loaded = load_input(input, warn, selection);
   warn_if_empty(loaded.scene, input, warn);
   Shot shot = plan_shot(std::move(loaded), settings);
+  if (shot.timeline.frame_count() > 1 && !shot.timeline.changes())
+    warn("nothing moves, so all frames are the same; try --turntable");
   if (shot.camera.lens.aperture > 0 && shot.request.mode != Mode::path)
     warn("the lens is ignored, since only --mode path has depth of field");
   if (shot.camera.lens.aperture == 0 && settings.camera.focus_distance)

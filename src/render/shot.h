@@ -4,22 +4,27 @@
 #include <memory>
 
 #include "io/input.h"
-#include "render/settings.h"
+#include "render/renderer.h"
+#include "render/timeline.h"
 
 namespace twinlight {
 
 struct Shot {
-  std::shared_ptr<const Scene> scene;  // with the chosen environment
+  std::shared_ptr<Scene> scene;  // with the chosen environment
   Camera camera;
   FrameRequest request;
   bool needs_metering = false;  // the input's only light is that of models, and no exposure was given
   bool may_be_dark = false;     // the input's own light has kept the studio off
+  Timeline timeline;
 
   Size size() const { return {request.width, request.height}; }
 };
 
-/// Throws UsageError, or FileError for a file that the settings name.
-Shot plan_shot(Input input, const Settings& settings);
+/// At its first frame. Throws UsageError, or FileError for a file that the settings name.
+Shot plan_shot(Input input, const Settings& given);
+
+/// Moves the shot, and the renderer that has loaded its scene, to another frame.
+void go_to_frame(u32 frame, Shot& shot, Renderer& renderer);
 
 /// Reads the input, and plans its shot.
 Shot load_shot(const std::filesystem::path& input, const Settings& settings, const Warn& warn);

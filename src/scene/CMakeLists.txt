@@ -1,1 +1,2 @@
-target_sources(twinlight_host PRIVATE camera.cpp environment.cpp inspect.cpp validate.cpp append.cpp place.cpp)
+file(GLOB scene_sources CONFIGURE_DEPENDS *.cpp)
+target_sources(twinlight_host PRIVATE ${scene_sources})

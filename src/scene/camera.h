@@ -37,6 +37,7 @@ struct Camera {
   Projection projection;
   std::optional<double> aspect;  // width over height, if the camera has a shape of its own
   Lens lens;
+  std::optional<DVec3> target;  // the point that it was aimed at
 };
 
 /// A value for Camera::to_world. Looking along `up` gives one fixed roll. Throws UsageError if the eye is at

@@ -12,10 +12,16 @@ DVec3 turned(DVec3 direction, const DMat4& transform) {
 
 }  // namespace
 
+Object placed(Object object, const DMat4& transform) {
+  object.to_world = transform * object.to_world;
+  return object;
+}
+
 Camera placed(Camera camera, const DMat4& transform) {
   const DMat4 before = camera.to_world;
   camera.to_world = look_at(turned(before[2], transform), DVec3(0), turned(before[1], transform));
   camera.to_world[3] = transform * before[3];
+  if (camera.target) camera.target = transform * DVec4(*camera.target, 1);
   return camera;
 }
 

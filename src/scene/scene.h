@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "core/geometry.h"
-#include "scene/camera.h"
 #include "scene/environment.h"
 #include "scene/material.h"
+#include "scene/rig.h"
 
 namespace twinlight {
 
@@ -35,13 +35,6 @@ struct Mesh {
   std::vector<Primitive> primitives;
 };
 
-/// One placed mesh. The id pass numbers objects from 1.
-struct Object {
-  std::string name;
-  u32 mesh = 0;
-  DMat4 to_world = DMat4(1);  // affine; it may shear, mirror or flatten
-};
-
 /// RGBA with a byte a channel, red lowest, and straight alpha. The first row is at v = 0.
 struct Image {
   int width = 0, height = 0;
@@ -54,21 +47,6 @@ struct Texture {
   u32 image = 0;
   Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
   bool nearest = false;  // magnified texels are sharp squares
-};
-
-enum class LightKind : u8 { sun, point, spot };
-
-/// A light of KHR_lights_punctual. Lights with an area are emissive meshes.
-struct Light {
-  std::string name;
-  LightKind kind = LightKind::point;
-  Vec3 intensity = {1, 1, 1};  // pi makes white paper read 1, head-on and at distance 1
-  DVec3 position = {0, 0, 0};
-  Vec3 direction = {0, 0, -1};  // of travel; unit length
-  float range = kInfinity;
-  float inner_angle = 0, outer_angle = kPi / 4;  // of a spot, in radians from its axis
-  float radius = 0;                              // of a point light or a spot
-  float angular_diameter = 0;                    // of a sun, in radians
 };
 
 struct Scene {
@@ -87,6 +65,10 @@ struct Scene {
   std::vector<Light> lights;
   std::vector<Camera> cameras;
   std::optional<Environment> environment;
+  Rig rig;  // empty unless something moves
+
+  /// What the input offers to choose from. Only the chosen ones were read.
+  std::vector<std::string> variant_names, clip_names;
 
   /// The files that the input names, such as textures. No output may replace one.
   std::vector<std::filesystem::path> linked_files;

@@ -1,5 +1,5 @@
 # Drives the program as a user does, and reads its files with NumPy and Pillow.
-set(TWINLIGHT_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with NumPy and Pillow, for the tests")
+set(TWINLIGHT_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with NumPy, Pillow and jsonschema, for the tests")
 file(GLOB modules CONFIGURE_DEPENDS test_*.py)
 foreach(module IN LISTS modules)
   cmake_path(GET module STEM module)

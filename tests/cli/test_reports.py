@@ -32,14 +32,6 @@ class Info(ProgramTest):
         self.assertRegex(self.run_program("check a.gltf").stderr, r"warning: .*absent\.png")
         self.assertRegex(self.run_program("check a.gltf --strict", 1).stderr, r"error: .*absent\.png")
 
-    def test_check_reports_every_fault_of_a_scene_file_in_order(self):
-        lines = ["[[model]]", "path = 'no1.glb'", "scale = 'big'", "[[model]]", "path = 'no2.glb'"]
-        lines += ["[[light]]", "type = 'point'", "postion = [0, 0, 0]", "intensity = -1", "range = 0"]
-        lines += ["[camera]", "fov_y = 0", "eye = [1, 2]", "[environment]", "path = 'no.hdr'"]
-        (self.folder / "s.toml").write_text("\n".join(lines))
-        errors = self.run_program("check s.toml", 1).stderr.splitlines()
-        self.assertEqual([int(error.split(":")[2]) for error in errors], [2, 3, 5, 8, 9, 10, 12, 13, 15])
-        self.assert_fails("render s.toml -o a.png", 1, "s.toml:")
 
 
 class Bench(ProgramTest):

@@ -54,7 +54,7 @@ class Gltf {
   }
   std::string text() const { return root_.dump(); }
   const std::string& binary() const { return binary_; }
-  Loaded load() { return Loaded(scratch.write("a.glb", glb())); }
+  Loaded load(const Selection& selection = {}) { return Loaded(scratch.write("a.glb", glb()), selection); }
 
   Scratch scratch;
 

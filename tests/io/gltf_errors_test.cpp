@@ -69,7 +69,7 @@ TEST_CASE("buffers come from data URIs and regular files alone") {
 TEST_CASE("what is no model says so") {
   const Scratch scratch;
   CHECK_FILE_ERROR(Loaded(scratch / "absent.glb"), "absent.glb: No such file");
-  CHECK_FILE_ERROR(Loaded(scratch.write("a.txt", "x")), ".gltf, .glb, .obj, .ply or .stl");
+  CHECK_FILE_ERROR(Loaded(scratch.write("a.txt", "x")), ".gltf, .glb, .obj, .ply, .stl, .fbx or .dae");
   CHECK_FILE_ERROR(Loaded(scratch.write("a.glb", "")), "a.glb: the file is empty");
   CHECK_FILE_ERROR(Loaded(scratch.write("a.gltf", "{\n,")), "line 2, column 1");
   CHECK_FILE_ERROR(Loaded(scratch.write("a.glb", "version https://git-lfs")), "Git LFS");

@@ -1,5 +1,4 @@
 #include "gltf_builder.h"
-#include "scene/inspect.h"
 
 namespace twinlight::test {
 
@@ -63,20 +62,6 @@ TEST_CASE("cameras and lights follow their nodes, but not their scale") {
   CHECK(light.direction == Vec3(-1, 0, 0));
   CHECK(light.range == 9);
   CHECK(light.outer_angle == 0.5f);
-}
-
-TEST_CASE("a skin that moves as one is exact, and any other pose gives one warning") {
-  Gltf file;
-  file.with(R"({"scenes": [{"nodes": [0, 1, 2]}], "skins": [{"joints": [1]}], "nodes": [
-      {"mesh": 0, "skin": 0, "translation": [0, 50, 0]}, {"translation": [10, 0, 0], "scale": [2, 2, 2]}, {}]})");
-  const Loaded rigid = file.load();
-  CHECK(world_bounds(rigid).high == DVec3(12, 2, 0));
-  CHECK(rigid.warnings.empty());
-  file["/nodes/0/weights"] = {0.5};
-  CHECK(file.load().warnings.size() == 1);
-  file["/nodes/0/weights"] = {0};
-  file["/skins/0/joints"] = {1, 2};
-  CHECK(file.load().warnings.size() == 1);
 }
 
 }  // namespace twinlight::test

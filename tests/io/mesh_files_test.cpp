@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "io/mesh/named_texture.h"
 #include "io/mesh/triangulate.h"
+#include "io/named_file.h"
 #include "scene/inspect.h"
 #include "scratch.h"
 

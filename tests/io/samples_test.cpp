@@ -1,23 +1,29 @@
 // Public models and environments.
 #include <algorithm>
-#include <set>
 
+#include "io/pictures/ktx.h"
 #include "io/read_environment.h"
 #include "scene/inspect.h"
+#include "scene/pose.h"
 #include "scratch.h"
 #include "support/data.h"
 
 namespace twinlight::test {
 
-TEST_CASE("every sample in a format that we read has its triangle count" * needs_data()) {
+TEST_CASE("every sample has its triangle count" * needs_data()) {
   std::ifstream table(data_file("expected.tsv"));
   int checked = 0;
   for (std::string name, rest; std::getline(table, name, '\t') && std::getline(table, rest);) {
-    if (!std::set<std::string>{".glb", ".gltf", ".obj", ".ply", ".stl"}.contains(ending_of(name))) continue;
+    if (name == "file") continue;
     CAPTURE(name);
     ++checked;
-    if (rest.find("KHR_texture_basisu") != std::string::npos) {
-      CHECK_FILE_ERROR(Loaded(data_file(name)), "KHR_texture_basisu");
+    if (rest.find("KHR_texture_basisu") != std::string::npos && !kReadsKtx2) {
+      CHECK_FILE_ERROR(Loaded(data_file(name)),
+                       "KHR_texture_basisu/source: KTX2 textures need a build with libktx");
+      continue;
+    }
+    if (rest.ends_with("ASCII 6.1")) {
+      CHECK_FILE_ERROR(Loaded(data_file(name)), "is FBX 6.1");
       continue;
     }
     const Loaded scene(data_file(name));
@@ -28,7 +34,7 @@ TEST_CASE("every sample in a format that we read has its triangle count" * needs
     CHECK(std::ranges::any_of(scene.warnings, loses_texture) ==
           (rest.find("texture that is missing") != std::string::npos));
   }
-  CHECK(checked >= 86);
+  CHECK(checked == 97);
 }
 
 TEST_CASE("compressed models have the corners of their plain twins" * needs_data()) {
@@ -49,10 +55,22 @@ TEST_CASE("compressed models have the corners of their plain twins" * needs_data
   const DMat3 draco = means(Loaded(data_file("gltf/DuckDraco/Duck.gltf")));
   for (int i = 0; i < 3; ++i) CHECK(is_near(plain[i], draco[i], 2e-3));
 
-  const Bounds fox = world_bounds(Loaded(data_file("gltf/Fox.glb")));
-  const Bounds meshopt = world_bounds(Loaded(data_file("gltf/FoxMeshopt.glb")));
-  CHECK(is_near(fox.low, meshopt.low, 0.02));
-  CHECK(is_near(fox.high, meshopt.high, 0.02));
+  const auto running = [](const char* name) {
+    Loaded scene(data_file(name), {.animations = {"Run"}});
+    pose(scene, 0.5);
+    return world_bounds(scene);
+  };
+  const Bounds fox = running("gltf/Fox.glb"), meshopt = running("gltf/FoxMeshopt.glb");
+  CHECK(is_near(fox.low, meshopt.low, 0.2));
+  CHECK(is_near(fox.high, meshopt.high, 0.2));
+  CHECK(!is_near(fox.low, world_bounds(Loaded(data_file("gltf/Fox.glb"))).low, 5));
+}
+
+TEST_CASE("the duck is as large in COLLADA as in glTF" * needs_data()) {
+  const Bounds gltf = world_bounds(Loaded(data_file("gltf/Duck.glb")));
+  const Bounds collada = world_bounds(Loaded(data_file("mesh/duck/duck_triangulate.dae")));
+  CHECK(is_near(gltf.low, collada.low, 1e-4));
+  CHECK(is_near(gltf.high, collada.high, 1e-4));
 }
 
 TEST_CASE("an HDR map and the EXR of half its size hold the same light" * needs_data()) {

@@ -109,7 +109,8 @@ TEST_CASE("lights have a size, and cameras a lens, only if the file gives one") 
   const auto lens = [&](size_t i) {
     return DVec3(scene.cameras.at(i).lens.aperture, scene.cameras.at(i).lens.focus_distance, 0);
   };
-  CHECK(is_near(lens(0), {0.1, 5, 0}));
+  CHECK(is_near(lens(0), {0.1, 0, 0}));
+  CHECK(scene.cameras[0].target == DVec3(0, 0, 1));
   CHECK(is_near(lens(1), {0.006, 3, 0}));
   CHECK(lens(2) == DVec3(0));
 }
@@ -134,23 +135,46 @@ TEST_CASE("a fault in a scene file gives its line and column") {
       {"[[light]]\ntpye = 'sun'", R"(did you mean "type"?)"},
       {"[[light]]\ntype = 'sun'\nsize = [1, 1]", R"(s.toml:3:1: unknown key "size")"},
       {"\n[[light]]\ntype = 'point'", "s.toml:2:1: position is missing"},
-      {"[[light]]\ntype = 'sun'\nintensity = -1", "s.toml:3:13: intensity must not be negative"},
+      {"[[light]]\ntype = 'sun'\nintensity = -1", "s.toml:3:13: intensity must be at least 0"},
       {"[camera]\neye = [0, nan, 1]", "s.toml:2:11: eye must be a finite number"},
       {"[camera]\neye = [0, 1]", "eye must be a list of 3 numbers"},
       {"[camera]\neye = [0, 0, 0]", "the same point"},
       {"[camera]\neye = [0, 0, 1]\nfov_y = 9\northo_height = 1",
        "4:16: ortho_height cannot be given together"},
-      {"[[light]]\ntype = 'sun'\nangular_diameter = 180", "3:20: angular_diameter must be below 180"},
+      {"[[light]]\ntype = 'sun'\nangular_diameter = 180",
+       "3:20: angular_diameter must be at least 0 and below 180"},
       {"[[light]]\ntype = 'sun'\nradius = 1", R"(unknown key "radius")"},
       {"[camera]\neye = [0, 0, 1]\northo_height = 1\nf_stop = 2", "4:10: f_stop needs a camera with fov_y"},
-      {"version = '1'", "version must be a number, without quotes"},
+      {"version = '1'", "version must be a whole number, without quotes"},
       {"version = 2\nnew = 1", "s.toml:1:11: version 2 needs a newer twinlight"},
       {"model = 'a.glb'", "written [[model]]"},
-      {"[[model]]\npath = 's.toml'", "not another scene file"},
+      {"[[model]]\npath = 's.toml'", "s.toml would contain itself"},
       {"[[model]]\npath = \"a\\tree.glb\"", "separate folders with /"},
       {"[[model]]\npath = 'absent.glb'", "absent.glb: No such file"},
       {"[environment]\npath = 'absent.hdr'", "s.toml:2:8: "},
       {"[environment]", "needs a path, a color or a preset"},
+      {"environment = {color = 1, haze = 0}", R"(1:34: haze needs preset = "sky")"},
+      {"include = 's.toml'", "would contain itself"},
+      {"include = ['a.glb']", "1:12: include must name a .toml file"},
+      {"material.gold = {}\nshape = {type = 'box', material = 'glod'}",
+       R"(2:35: material "glod" is unknown; did you mean "gold"?)"},
+      {"material.a.color = '#12345'", "color must have six hexadecimal digits"},
+      {"material.a.color = [255, 0, 0]", "1:21: color must be from 0 to 1"},
+      {"material.a.color = 'red'", "color must be a colour"},
+      {"material.a.color = {repeat = 2}", "needs an image, a checker or a noise"},
+      {"material.a = {color = {checker = [0, 1]}, alpha = {checker = [0, 1], repeat = 2}}",
+       "alpha must have the same repeat"},
+      {"shape = {type = 'box', radius = 1}", R"(the type "box" does not have it)"},
+      {"shape = {type = 'triangles'}", "positions is missing"},
+      {"shape = {type = 'triangles', positions = [[0, 0, 0]]}", "a triangle takes three"},
+      {"shape = {type = 'triangles', positions = [[0, 0, 0]], faces = [[0, 0, 1]]}", "has vertex 1, but"},
+      {"shape = {type = 'box', grid.count = [9999, 9999, 9999]}", "grid makes more than 16777216"},
+      {"shape = {type = 'box', keyframes = [{time = 1, scale = 1}, {time = 1, scale = 2}]}",
+       "time must be later than 1"},
+      {"light = {type = 'sun', keyframes = [{time = 1, target = [0, 0, 1]}]}",
+       "only in a light that has one"},
+      {"render.spp = 1.5", "spp must be a whole number"},
+      {"render.camera = 'top'", R"(camera "top" is unknown; there are none)"},
       {"\n[camera", "s.toml:2:"}};
   for (const auto& [text, message] : cases) CHECK_FILE_ERROR(load_text(text), message);
 }

@@ -40,8 +40,9 @@ inline std::string content_of(const fs::path& path) { return std::string(as_text
 struct Loaded : Scene {
   std::vector<std::string> warnings;
 
-  explicit Loaded(const fs::path& path) {
-    Scene::operator=(load_scene(path, [&](const std::string & warning) { warnings.push_back(warning); }));
+  explicit Loaded(const fs::path& path, const Selection& selection = {}) {
+    Scene::operator=(
+        load_scene(path, [&](const std::string & warning) { warnings.push_back(warning); }, selection));
   }
 };
 

@@ -11,7 +11,7 @@ namespace twinlight::test {
 namespace {
 
 SizedCamera camera_for(const Scene& scene, OptionList options) {
-  return choose_camera(scene, settings_of(options).camera);
+  return choose_camera(scene.cameras, scene, settings_of(options).camera);
 }
 
 // x and y run from -1 to 1 across the picture, and z is the depth.

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "io/load_scene.h"
+#include "io/read_model.h"
 #include "render/exposure.h"
 #include "render/shot.h"
 #include "settings/inputs.h"

@@ -97,8 +97,7 @@ TEST_CASE("an output's name may hold an equals sign") {
 }
 
 TEST_CASE("an output that cannot be is refused") {
-  for (const char* text :
-       {"", "depth=", "a.gif", "a", "dept=a.npy", "display=a.png", "f_{frame:04}.png", "camera=a.png"}) {
+  for (const char* text : {"", "depth=", "a.gif", "a", "dept=a.npy", "display=a.png", "camera=a.png"}) {
     CAPTURE(text);
     CHECK_THROWS_AS(parse_output(text), UsageError);
   }

@@ -84,6 +84,15 @@ ByteSpan Document::read_buffer(Json buffer, bool is_first) {
   }
 }
 
+u32 Document::material_of(Json primitive) const {
+  Json material = primitive["material"];
+  if (variant_)
+    for (const Json mapping : primitive.extension("KHR_materials_variants")["mappings"].items())
+      for (const Json variant : mapping["variants"].items())
+        if (variant.integer() == *variant_) material = mapping["material"];
+  return material ? material.index_into((*this)["materials"]) : kNone;
+}
+
 void Document::read_buffers() {
   const Json buffer_list = (*this)["buffers"];
   std::vector<ByteSpan> buffers;

@@ -42,6 +42,11 @@ class Document {
   const std::filesystem::path& folder() const { return folder_; }
   const BufferView& view(Json index) const { return views_[index.index_into((*this)["bufferViews"])]; }
 
+  /// One of KHR_materials_variants.
+  void choose_variant(std::optional<u32> variant) { variant_ = variant; }
+  /// In the chosen variant. It may be kNone.
+  u32 material_of(Json primitive) const;
+
  private:
   struct Chunks {
     ByteSpan json, binary;
@@ -55,6 +60,7 @@ class Document {
   JsonTree json_;
   std::vector<Bytes> other_files_;
   std::deque<BufferView> views_;
+  std::optional<u32> variant_;
 };
 
 }  // namespace twinlight::gltf

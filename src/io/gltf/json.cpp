@@ -57,6 +57,10 @@ Json Json::operator[](std::string_view key) const {
   return absent;
 }
 
+bool Json::equals(const Json& other) const {
+  return value_ && other.value_ ? *value_ == *other.value_ : value_ == other.value_;
+}
+
 size_t Json::size() const {
   if (value_ && !value_->is_array()) fail("must be an array");
   return value_ ? value_->size() : 0;

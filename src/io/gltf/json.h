@@ -18,6 +18,9 @@ class Json {
   Json() = default;
   explicit operator bool() const { return value_ != nullptr; }
 
+  /// Whether the values are equal, wherever they stand.
+  bool equals(const Json& other) const;
+
   /// The key must outlive the result.
   Json operator[](std::string_view key) const;
   Json extension(std::string_view name) const { return (*this)["extensions"][name]; }

@@ -1,15 +1,13 @@
 #include "io/gltf/materials.h"
 
-#include <fmt/format.h>
-
 #include <glm/exponential.hpp>
-#include <set>
+#include <map>
+#include <utility>
+
+#include "core/color.h"
 
 namespace twinlight::gltf {
 namespace {
-
-// What the materials have and we do not draw, for one warning.
-using Ignored = std::set<std::string_view>;
 
 TextureSlot read_slot(const Document& document, Json json) {
   if (!json) return {};
@@ -32,20 +30,20 @@ AlphaMode read_alpha_mode(Json json) {
   json.fail("must be OPAQUE, MASK or BLEND");
 }
 
-// A dielectric with the same diffuse colour and, unless a texture holds them, the same highlights.
-void read_specular_glossiness(const Document& document, Json json, Material& material, Ignored& ignored) {
+// A dielectric that reflects the specular colour head-on. Its roughness still needs bake_glossiness().
+void read_specular_glossiness(const Document& document, Json json, Material& material) {
+  constexpr float kReflectanceOfDefaultIor = 0.04f;
   material.base_color = json["diffuseFactor"].numbers_or(Vec4(1));
   material.base_color_texture = read_slot(document, json["diffuseTexture"]);
-  material.metallic = 0;
+  material.metallic = 0, material.ior = Material().ior;
   material.metallic_roughness_texture = {};
-  if (json["specularGlossinessTexture"]) {
-    ignored.insert("specularGlossinessTexture");
-    material.roughness = 0.5f;
-    return;
-  }
-  constexpr float kReflectanceOfDefaultIor = 0.04f;
   material.roughness = 1 - json["glossinessFactor"].number_or(1.0f);
   material.specular_color = json["specularFactor"].numbers_or(Vec3(1)) / kReflectanceOfDefaultIor;
+  material.specular_color_texture = read_slot(document, json["specularGlossinessTexture"]);
+}
+
+Json specular_glossiness_of(Json material) {
+  return material.extension("KHR_materials_pbrSpecularGlossiness");
 }
 
 void read_glass(const Document& document, Json json, Material& material) {
@@ -59,6 +57,29 @@ void read_glass(const Document& document, Json json, Material& material) {
   // White light has this colour after that distance.
   const Vec3 color = max_of(volume["attenuationColor"].numbers_or(Vec3(1)), Vec3(1e-30f));
   material.absorption = -glm::log(color) / volume["attenuationDistance"].number_or(kInfinity);
+  material.dispersion = json.extension("KHR_materials_dispersion")["dispersion"].number_or(0.0f);
+
+  const Json diffuse = json.extension("KHR_materials_diffuse_transmission");
+  material.translucency = diffuse["diffuseTransmissionFactor"].number_or(0.0f);
+  material.translucency_texture = read_slot(document, diffuse["diffuseTransmissionTexture"]);
+  material.translucency_color = diffuse["diffuseTransmissionColorFactor"].numbers_or(Vec3(1));
+  material.translucency_color_texture = read_slot(document, diffuse["diffuseTransmissionColorTexture"]);
+}
+
+void read_finish(const Document& document, Json json, Material& material) {
+  const Json film = json.extension("KHR_materials_iridescence");
+  material.iridescence = film["iridescenceFactor"].number_or(0.0f);
+  material.iridescence_texture = read_slot(document, film["iridescenceTexture"]);
+  material.film_ior = film["iridescenceIor"].number_or(material.film_ior);
+  material.thinnest_film = film["iridescenceThicknessMinimum"].number_or(material.thinnest_film);
+  material.thickest_film = film["iridescenceThicknessMaximum"].number_or(material.thickest_film);
+  material.film_thickness_texture = read_slot(document, film["iridescenceThicknessTexture"]);
+
+  const Json grain = json.extension("KHR_materials_anisotropy");
+  const double angle = grain["anisotropyRotation"].number_or(0.0);
+  material.anisotropy = grain["anisotropyStrength"].number_or(0.0f);
+  material.anisotropy_turn = {std::cos(angle), std::sin(angle)};
+  material.anisotropy_texture = read_slot(document, grain["anisotropyTexture"]);
 }
 
 void read_coats(const Document& document, Json json, Material& material) {
@@ -77,7 +98,7 @@ void read_coats(const Document& document, Json json, Material& material) {
   material.clearcoat_normal_scale = coat["clearcoatNormalTexture"]["scale"].number_or(1.0f);
 }
 
-void read_extensions(const Document& document, Json json, Material& material, Ignored& ignored) {
+void read_extensions(const Document& document, Json json, Material& material) {
   material.unlit = bool(json.extension("KHR_materials_unlit"));
   material.emission *= json.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1.0f);
   material.ior = json.extension("KHR_materials_ior")["ior"].number_or(material.ior);
@@ -90,12 +111,11 @@ void read_extensions(const Document& document, Json json, Material& material, Ig
   material.specular_color_texture = read_slot(document, specular["specularColorTexture"]);
   read_glass(document, json, material);
   read_coats(document, json, material);
-
-  if (const Json older = json.extension("KHR_materials_pbrSpecularGlossiness"))
-    read_specular_glossiness(document, older, material, ignored);
+  read_finish(document, json, material);
+  if (const Json older = specular_glossiness_of(json)) read_specular_glossiness(document, older, material);
 }
 
-Material read_material(const Document& document, Json json, Ignored& ignored) {
+Material read_material(const Document& document, Json json) {
   Material material;
   const Json pbr = json["pbrMetallicRoughness"];
   material.base_color = pbr["baseColorFactor"].numbers_or(Vec4(1));
@@ -112,14 +132,14 @@ Material read_material(const Document& document, Json json, Ignored& ignored) {
   material.alpha_mode = read_alpha_mode(json["alphaMode"]);
   material.alpha_cutoff = json["alphaCutoff"].number_or(0.5f);
   material.double_sided = json["doubleSided"].is_true();
-  read_extensions(document, json, material, ignored);
+  read_extensions(document, json, material);
   // An unlit material's emission is only a fallback for other renderers.
   if (material.unlit) material.emission = Vec3(0), material.emission_texture = {};
   return material;
 }
 
 // Sets 0 and 1 keep their places. A higher one takes a place that the material leaves free.
-UvSets assign_uv_sets(Material& material, Ignored& ignored) {
+UvSets assign_uv_sets(Material& material, bool& loses_texture) {
   UvSets sets = kFirstUvSets;
   bool is_taken[2] = {};
   for_each_slot(material, [&](const TextureSlot& slot, TexelUse /*use*/) {
@@ -132,7 +152,7 @@ UvSets assign_uv_sets(Material& material, Ignored& ignored) {
         sets[place] = slot.uv_set, slot.uv_set = place, is_taken[place] = true;
         return;
       }
-    ignored.insert("textures on a third UV set");
+    loses_texture = true;
     slot = {};
   });
   return sets;
@@ -142,14 +162,31 @@ UvSets assign_uv_sets(Material& material, Ignored& ignored) {
 
 std::vector<UvSets> read_materials(const Document& document, Scene& scene, const Warn& warn) {
   std::vector<UvSets> uv_sets;
-  Ignored ignored;
+  bool loses_texture = false;
   for (const Json json : document["materials"].items()) {
-    scene.materials.push_back(read_material(document, json, ignored));
+    scene.materials.push_back(read_material(document, json));
     scene.material_names.emplace_back(json["name"].text_or(""));
-    uv_sets.push_back(assign_uv_sets(scene.materials.back(), ignored));
+    uv_sets.push_back(assign_uv_sets(scene.materials.back(), loses_texture));
   }
-  if (!ignored.empty()) warn(fmt::format("materials are drawn without {}", fmt::join(ignored, ", ")));
+  if (loses_texture) warn("materials are drawn without textures on a third UV set");
   return uv_sets;
+}
+
+void bake_glossiness(const Document& document, Scene& scene) {
+  std::map<std::pair<u32, float>, u32> baked;
+  for (size_t i = 0; i < scene.materials.size(); ++i) {
+    Material& material = scene.materials[i];
+    const TextureSlot& slot = material.specular_color_texture;
+    if (slot.texture == kNone || !specular_glossiness_of(document["materials"].item(i))) continue;
+    const float glossiness = 1 - saturate(std::exchange(material.roughness, 1));
+    const auto [entry, is_new] = baked.try_emplace({slot.texture, glossiness}, scene.textures.size());
+    material.metallic_roughness_texture = slot, material.metallic_roughness_texture.texture = entry->second;
+    if (!is_new) continue;
+    Texture texture = scene.textures[slot.texture];
+    Image image = scene.images[std::exchange(texture.image, scene.images.size())];
+    for (u32& texel : image.texels) texel = to_byte(1 - glossiness * float(texel >> 24) / 255) << 8;
+    scene.images.push_back(std::move(image)), scene.textures.push_back(texture);
+  }
 }
 
 }  // namespace twinlight::gltf

@@ -16,4 +16,8 @@ inline constexpr UvSets kFirstUvSets = {0, 1};
 /// read_textures() renumbers them. Gives the UV sets that each material needs.
 std::vector<UvSets> read_materials(const Document& document, Scene& scene, const Warn& warn);
 
+/// Once the textures are read, turns the glossiness in those of KHR_materials_pbrSpecularGlossiness into
+/// roughness.
+void bake_glossiness(const Document& document, Scene& scene);
+
 }  // namespace twinlight::gltf

@@ -8,16 +8,11 @@
 #include <numeric>
 
 #include "io/allocate.h"
-#include "io/gltf/draco_mesh.h"
+#include "io/gltf/deformation.h"
 #include "io/gltf/primitive_mode.h"
 
 namespace twinlight::gltf {
 namespace {
-
-constexpr std::string_view kDraco = "KHR_draco_mesh_compression";
-
-// Where a run of values comes from: a Draco view or kNone, an attribute or accessor, and two details.
-using Source = std::array<u64, 4>;
 
 // One of the scene's arrays. Runs are reserved first, so that it is allocated once and filled in parallel.
 template <class T>
@@ -52,23 +47,22 @@ void check_indices(Json place, std::span<const u32> indices, u32 vertex_count) {
 
 class MeshReader {
  public:
-  MeshReader(const Document& document, std::span<const UvSets> uv_sets)
-      : document_(document), uv_sets_(uv_sets) {}
+  MeshReader(const Document& document, std::span<const MeshUse> meshes, std::span<const UvSets> uv_sets)
+      : document_(document), attributes_(document, meshes), uv_sets_(uv_sets) {}
 
-  void decode_draco(std::span<const Json> meshes) {
-    std::vector<std::pair<Json, DracoMesh*>> jobs;
-    for (const Json mesh : meshes)
-      for (const Json primitive : mesh["primitives"].items())
-        if (const Json packed = primitive.extension(kDraco))
-          if (const auto [entry, is_new] = draco_.try_emplace(packed["bufferView"].integer()); is_new)
-            jobs.emplace_back(packed, &entry->second);
-    tbb::parallel_for_each(jobs, [&](const auto& job) { *job.second = DracoMesh(document_, job.first); });
-  }
-
-  Mesh plan(Json json) {
+  Mesh plan(Json json, Deformer* deformer) {
     Mesh mesh;
-    for (const Json primitive : json["primitives"].items())
-      if (primitive["attributes"]["POSITION"]) mesh.primitives.push_back(plan_primitive(primitive));
+    Json previous;
+    for (const Json primitive : json["primitives"].items()) {
+      if (!primitive["attributes"]["POSITION"]) continue;
+      const bool begins_run = deformer && !have_same_vertices(primitive, previous);
+      if (begins_run) runs_.push_back({primitive, deformer, deformer->runs.size()});
+      const Primitive& p =
+          mesh.primitives.emplace_back(plan_primitive(primitive, deformer ? runs_.size() : 0));
+      if (begins_run)
+        deformer->runs.push_back({p.first_position, p.vertex_count, p.first_normal, p.first_tangent});
+      previous = primitive;
+    }
     return mesh;
   }
 
@@ -76,27 +70,39 @@ class MeshReader {
     tbb::parallel_invoke([&] { indices_.fill(scene.indices); }, [&] { positions_.fill(scene.positions); },
                          [&] { normals_.fill(scene.normals); }, [&] { tangents_.fill(scene.tangents); },
                          [&] { colors_.fill(scene.colors); }, [&] { uvs_.fill(scene.uvs); });
+    tbb::parallel_for_each(runs_, [&](const PlannedRun& run) {
+      read_deformation(document_, attributes_, run.primitive, *run.deformer, run.deformer->runs[run.number]);
+    });
   }
 
  private:
-  struct Placed {
-    u32 first = kNone, count = 0;
+  struct PlannedRun {
+    Json primitive;
+    Deformer* deformer;
+    size_t number;
   };
 
-  Primitive plan_primitive(Json json) {
-    Primitive primitive;
-    primitive.material = json["material"] ? json["material"].index_into(document_["materials"]) : kNone;
-    const Placed positions = plan_attribute(json, "POSITION", {3, 3}, positions_);
-    primitive.first_position = positions.first, primitive.vertex_count = positions.count;
-    const auto first_of = [&](const std::string& name, Shape shape, auto& array) {
-      const Placed placed = plan_attribute(json, name, shape, array);
-      if (placed.first != kNone && placed.count < positions.count)
-        json["attributes"][name].fail(
-            fmt::format("has {} elements, but POSITION has {}", placed.count, positions.count));
-      return placed.first;
+  static bool have_same_vertices(Json a, Json b) {
+    return a["attributes"].equals(b["attributes"]) && a["targets"].equals(b["targets"]) &&
+           a["extensions"].equals(b["extensions"]);
+  }
+
+  // Vertices that a deformer writes belong to its run alone, which has a number above 0.
+  Primitive plan_primitive(Json json, u64 run) {
+    Primitive primitive = {.material = document_.material_of(json)};
+    primitive.vertex_count = attributes_.find(json, "POSITION", {3, 3}).count;
+    const auto first_of = [&]<class T>(const std::string& name, Shape shape, ArrayPlan<T>& array,
+                                       u64 owner = 0) {
+      Attribute attribute = attributes_.find(json, name, shape, primitive.vertex_count);
+      if (!attribute.read) return kNone;
+      attribute.source.back() = owner;
+      return array.reserve(attribute.source, attribute.count,
+                           [read = attribute.read](T* out) { read(reinterpret_cast<float*>(out)); });
     };
-    primitive.first_normal = first_of("NORMAL", {3, 3}, normals_);
-    if (primitive.first_normal != kNone) primitive.first_tangent = first_of("TANGENT", {3, 4}, tangents_);
+    primitive.first_position = first_of("POSITION", {3, 3}, positions_, run);
+    primitive.first_normal = first_of("NORMAL", {3, 3}, normals_, run);
+    if (primitive.first_normal != kNone)
+      primitive.first_tangent = first_of("TANGENT", {3, 4}, tangents_, run);
     primitive.first_color = first_of("COLOR_0", {3, 4}, colors_);
     const UvSets sets = primitive.material == kNone ? kFirstUvSets : uv_sets_[primitive.material];
     for (int i = 0; i < 2; ++i)
@@ -105,33 +111,13 @@ class MeshReader {
     return primitive;
   }
 
-  template <class T>
-  Placed plan_attribute(Json primitive, std::string_view name, Shape shape, ArrayPlan<T>& array) {
-    const Json index = primitive["attributes"][name], packed = primitive.extension(kDraco);
-    if (!index) return {};
-    if (const Json id = packed["attributes"][name]) {
-      const u64 view = packed["bufferView"].integer();
-      const DracoMesh& mesh = draco_.at(view);
-      const bool normalized = index.pick_from(document_["accessors"])["normalized"].is_true();
-      const auto fill = [=, &mesh](T* out) {
-        mesh.read_attribute(id, shape, normalized, reinterpret_cast<float*>(out));
-      };
-      return {array.reserve({view, id.integer(), normalized}, mesh.vertex_count(), fill),
-              mesh.vertex_count()};
-    }
-    const Accessor accessor(document_, index, shape);
-    const auto fill = [=](T* out) { accessor.read(reinterpret_cast<float*>(out)); };
-    return {array.reserve({kNone, index.integer()}, accessor.count(), fill), accessor.count()};
-  }
-
   bool plan_draco_indices(Json json, Primitive& primitive) {
-    const Json view = json.extension(kDraco)["bufferView"];
-    if (!view) return false;
-    const DracoMesh& mesh = draco_.at(view.integer());
-    if (mesh.triangle_count() == 0) return false;
-    primitive.element_count = mesh.triangle_count();
-    primitive.first_index = indices_.reserve({view.integer()}, u64(3) * mesh.triangle_count(),
-                                             [&mesh](u32* out) { mesh.read_triangles(out); });
+    const DracoMesh* mesh = attributes_.draco_of(json);
+    if (!mesh || mesh->triangle_count() == 0) return false;
+    primitive.element_count = mesh->triangle_count();
+    primitive.first_index =
+        indices_.reserve({draco_extension(json)["bufferView"].integer()}, u64(3) * mesh->triangle_count(),
+                         [mesh](u32* out) { mesh->read_triangles(out); });
     return true;
   }
 
@@ -164,8 +150,9 @@ class MeshReader {
   }
 
   const Document& document_;
+  Attributes attributes_;
   std::span<const UvSets> uv_sets_;
-  std::map<u64, DracoMesh> draco_;  // by view
+  std::vector<PlannedRun> runs_;
   ArrayPlan<Vec3> positions_, normals_;
   ArrayPlan<Vec4> tangents_, colors_;
   ArrayPlan<Vec2> uvs_;
@@ -174,11 +161,11 @@ class MeshReader {
 
 }  // namespace
 
-void read_meshes(const Document& document, std::span<const Json> meshes, std::span<const UvSets> uv_sets,
+void read_meshes(const Document& document, std::span<const MeshUse> meshes, std::span<const UvSets> uv_sets,
                  Scene& scene) {
-  MeshReader reader(document, uv_sets);
-  reader.decode_draco(meshes);
-  for (const Json mesh : meshes) scene.meshes.push_back(reader.plan(mesh));
+  MeshReader reader(document, meshes, uv_sets);
+  for (const auto& [json, deformer] : meshes)
+    scene.meshes.push_back(reader.plan(json, deformer == kNone ? nullptr : &scene.rig.deformers[deformer]));
   reader.fill(scene);
 }
 

@@ -2,15 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <glm/gtc/quaternion.hpp>
+#include "scene/transform.h"
 
 namespace twinlight::gltf {
 namespace {
 
+DVec3 translation_of(Json node) { return node["translation"].numbers_or(DVec3(0)); }
+DVec4 rotation_of(Json node) { return node["rotation"].numbers_or(DVec4(0, 0, 0, 1)); }
+DVec3 scale_of(Json node) { return node["scale"].numbers_or(DVec3(1)); }
+
 DMat4 local_transform(Json node) {
-  if (node["matrix"]) return node["matrix"].numbers_or(DMat4(1));
-  return compose(node["translation"].numbers_or(DVec3(0)), node["rotation"].numbers_or(DVec4(0, 0, 0, 1)),
-                 node["scale"].numbers_or(DVec3(1)));
+  return node["matrix"].numbers_or(compose(translation_of(node), rotation_of(node), scale_of(node)));
 }
 
 std::vector<u32> find_parents(Json nodes) {
@@ -26,10 +28,10 @@ std::vector<u32> find_parents(Json nodes) {
 }
 
 // A file without scenes shows all of its nodes.
-void mark_scene_roots(const Document& document, std::vector<Node>& nodes) {
+void mark_scene_roots(const Document& document, std::vector<FileNode>& nodes) {
   const Json scenes = document["scenes"], chosen = document["scene"];
   if (scenes.size() == 0) {
-    for (Node& node : nodes) node.is_placed = true;
+    for (FileNode& node : nodes) node.is_placed = true;
     return;
   }
   for (const Json root : (chosen ? chosen.pick_from(scenes) : scenes.item(0))["nodes"].items())
@@ -38,15 +40,9 @@ void mark_scene_roots(const Document& document, std::vector<Node>& nodes) {
 
 }  // namespace
 
-DMat4 compose(DVec3 translation, DVec4 rotation, DVec3 scale) {
-  const DMat3 axes = glm::mat3_cast(glm::normalize(glm::dquat(rotation.w, DVec3(rotation))));
-  return {DVec4(axes[0] * scale.x, 0), DVec4(axes[1] * scale.y, 0), DVec4(axes[2] * scale.z, 0),
-          DVec4(translation, 1)};
-}
-
-std::vector<Node> read_node_tree(const Document& document) {
-  std::vector<Node> nodes;
-  for (const Json json : document["nodes"].items()) nodes.push_back({json, local_transform(json)});
+std::vector<FileNode> read_node_tree(const Document& document, Rig& rig) {
+  std::vector<FileNode> nodes;
+  for (const Json json : document["nodes"].items()) nodes.push_back({json});
   const std::vector<u32> parents = find_parents(document["nodes"]);
   mark_scene_roots(document, nodes);
 
@@ -63,12 +59,20 @@ std::vector<Node> read_node_tree(const Document& document) {
     for (; !climbed.empty(); climbed.pop_back()) {
       const u32 i = climbed.back();
       states[i] = State::finished;
-      if (parents[i] == kNone) continue;
-      nodes[i].to_world = nodes[parents[i]].to_world * nodes[i].to_world;
-      nodes[i].is_placed |= nodes[parents[i]].is_placed;
+      nodes[i].in_rig = u32(rig.nodes.size());
+      const FileNode parent = parents[i] == kNone ? FileNode() : nodes[parents[i]];
+      rig.nodes.push_back({parent.in_rig, local_transform(nodes[i].json)});
+      nodes[i].is_placed |= parent.is_placed;
     }
   }
   return nodes;
+}
+
+Motion motion_at_rest(const FileNode& node) {
+  if (node.json["matrix"].numbers_or(DMat4(1)) != DMat4(1))
+    node.json["matrix"].fail("an animated node must have a translation, a rotation and a scale instead");
+  return {node.in_rig, Curve::constant(translation_of(node.json)), Curve::constant(rotation_of(node.json)),
+          Curve::constant(scale_of(node.json))};
 }
 
 }  // namespace twinlight::gltf

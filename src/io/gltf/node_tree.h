@@ -1,20 +1,21 @@
-// Where glTF's nodes are in the world.
+// glTF's tree of nodes.
 #pragma once
 
 #include "io/gltf/document.h"
+#include "scene/rig.h"
 
 namespace twinlight::gltf {
 
-struct Node {
+struct FileNode {
   Json json;
-  DMat4 to_world = DMat4(1);
+  u32 in_rig = kNone;
   bool is_placed = false;  // in the default scene
 };
 
-/// All nodes, in the file's order. A cycle, or a node with two parents, is an error.
-std::vector<Node> read_node_tree(const Document& document);
+/// All nodes, in the file's order. It adds them to the rig. A cycle, or a node with two parents, is an error.
+std::vector<FileNode> read_node_tree(const Document& document, Rig& rig);
 
-/// The rotation is a quaternion, with w last. It need not have unit length.
-DMat4 compose(DVec3 translation, DVec4 rotation, DVec3 scale);
+/// One that holds the node as its translation, rotation and scale say.
+Motion motion_at_rest(const FileNode& node);
 
 }  // namespace twinlight::gltf

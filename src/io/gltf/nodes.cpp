@@ -1,12 +1,11 @@
 #include "io/gltf/nodes.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "io/gltf/accessor.h"
-#include "io/gltf/node_tree.h"
-#include "scene/place.h"
+#include "scene/deform.h"
+#include "scene/pose.h"
+#include "scene/transform.h"
 
 namespace twinlight::gltf {
 namespace {
@@ -16,7 +15,7 @@ std::string name_of(Json first, Json second) {
   return std::string(name.empty() ? second["name"].text_or("") : name);
 }
 
-Camera read_camera(Json json, const Node& node) {
+Camera read_camera(Json json, const FileNode& node) {
   Camera camera = {name_of(json, node.json)};
   if (json["type"].text() == "orthographic") {
     const Json half_height = json["orthographic"]["ymag"];
@@ -31,10 +30,10 @@ Camera read_camera(Json json, const Node& node) {
     camera.aspect = json["perspective"]["aspectRatio"].number_or(0.0);
   }
   if (camera.aspect <= 0) camera.aspect.reset();
-  return placed(camera, node.to_world);
+  return camera;
 }
 
-Light read_light(Json json, const Node& node) {
+Light read_light(Json json, const FileNode& node) {
   Light light = {name_of(json, node.json)};
   const std::string_view type = json["type"].text();
   if (type != "directional" && type != "point" && type != "spot")
@@ -44,7 +43,7 @@ Light read_light(Json json, const Node& node) {
   light.range = json["range"].number_or(light.range);
   light.inner_angle = json["spot"]["innerConeAngle"].number_or(light.inner_angle);
   light.outer_angle = json["spot"]["outerConeAngle"].number_or(light.outer_angle);
-  return placed(light, node.to_world);
+  return light;
 }
 
 // Relative to the node. Without EXT_mesh_gpu_instancing there is one.
@@ -65,70 +64,72 @@ std::vector<DMat4> read_instances(const Document& document, Json node) {
   rotations.resize(instances.size(), Vec4(0, 0, 0, 1));
   scales.resize(instances.size(), Vec3(1));
   for (size_t i = 0; i < instances.size(); ++i)
-    instances[i] = compose(translations[i], rotations[i], scales[i]);
+    instances[i] = compose(translations[i], DVec4(rotations[i]), scales[i]);
   return instances;
 }
 
-// A skin whose joints all move vertices alike is a plain transform. Any other is taken for its first joint's.
-struct SkinPose {
-  DMat4 to_world;
-  bool is_exact = true;
-};
-
-bool nearly_equal(const DMat4& a, const DMat4& b) {
-  const double tolerance = 1e-3 * std::max({glm::length(a[0]), glm::length(a[1]), glm::length(a[2])});
-  for (int i = 0; i < 3; ++i)
-    if (glm::distance(a[i], b[i]) > tolerance) return false;
-  return glm::distance(a[3], b[3]) <= max_of(tolerance, 1e-5 * glm::length(a[3]));
-}
-
-SkinPose read_skin(const Document& document, Json skin, std::span<const Node> nodes) {
-  const std::vector<Json> joints = skin["joints"].items();
-  if (joints.empty()) skin["joints"].fail("a skin needs joints");
+std::vector<Joint> read_joints(const Document& document, Json skin, std::span<const FileNode> nodes) {
+  const size_t count = skin["joints"].size();
+  if (count == 0) skin["joints"].fail("a skin needs joints");
   const Json matrices = skin["inverseBindMatrices"];
   const std::vector<glm::mat4> inverse_binds =
-      matrices ? Accessor::read_all<glm::mat4>(document, matrices) : std::vector(joints.size(), glm::mat4(1));
-  if (inverse_binds.size() < joints.size()) matrices.fail("has fewer matrices than the skin has joints");
-  const auto moved_by = [&](size_t i) {
-    return nodes[joints[i].index_into(document["nodes"])].to_world * DMat4(inverse_binds[i]);
-  };
-  SkinPose pose = {moved_by(0)};
-  for (size_t i = 1; i < joints.size(); ++i) pose.is_exact &= nearly_equal(pose.to_world, moved_by(i));
-  return pose;
+      matrices ? Accessor::read_all<glm::mat4>(document, matrices) : std::vector(count, glm::mat4(1));
+  if (inverse_binds.size() < count) matrices.fail("has fewer matrices than the skin has joints");
+  std::vector<Joint> joints;
+  joints.reserve(count);
+  for (const Json joint : skin["joints"].items())
+    joints.push_back({nodes[joint.index_into(document["nodes"])].in_rig, inverse_binds[joints.size()]});
+  return joints;
 }
 
-bool is_morphed(Json node, Json mesh) {
-  return std::ranges::any_of((node["weights"] ? node : mesh)["weights"].items(),
-                             [](Json weight) { return weight.number() != 0; });
+// Empty if they are always zero.
+Curve weights_of(const FileNode& node, Json mesh, const WeightCurves& animated) {
+  if (const auto curve = animated.find(node.in_rig); curve != animated.end()) return curve->second;
+  std::vector<double> weights;
+  for (const Json weight : (node.json["weights"] ? node.json : mesh)["weights"].items())
+    weights.push_back(weight.number());
+  return std::ranges::any_of(weights, [](double x) { return x != 0; }) ? Curve::constant(weights) : Curve();
 }
 
 }  // namespace
 
-std::vector<Json> read_nodes(const Document& document, Scene& scene, const Warn& warn) {
-  const std::vector<Node> nodes = read_node_tree(document);
-  std::vector<Json> meshes;
-  std::vector<u32> mesh_numbers(document["meshes"].size(), kNone);
-  bool poses_are_exact = true;
-  for (const Node& node : nodes) {
+std::vector<MeshUse> read_nodes(const Document& document, std::span<const FileNode> nodes,
+                                const WeightCurves& weights, Rig& rig) {
+  const std::vector<DMat4> at_rest = node_transforms(rig.nodes);
+  Contents& contents = rig.contents;
+  std::vector<MeshUse> meshes;
+  std::map<u64, u32> rigid_meshes;
+  for (const FileNode& node : nodes) {
     if (!node.is_placed) continue;
     if (const Json camera = node.json["camera"])
-      scene.cameras.push_back(read_camera(camera.pick_from(document["cameras"]), node));
+      contents.cameras.push_back({read_camera(camera.pick_from(document["cameras"]), node), node.in_rig});
     if (const Json light = node.json.extension("KHR_lights_punctual")["light"])
-      scene.lights.push_back(
-          read_light(light.pick_from(document["extensions"]["KHR_lights_punctual"]["lights"]), node));
+      contents.lights.push_back(
+          {read_light(light.pick_from(document["extensions"]["KHR_lights_punctual"]["lights"]), node),
+           node.in_rig});
     if (!node.json["mesh"]) continue;
 
     const Json mesh = node.json["mesh"].pick_from(document["meshes"]), skin = node.json["skin"];
-    u32& number = mesh_numbers[node.json["mesh"].integer()];
-    if (number == kNone) number = u32(meshes.size()), meshes.push_back(mesh);
-    const SkinPose pose =
-        skin ? read_skin(document, skin.pick_from(document["skins"]), nodes) : SkinPose{node.to_world};
-    poses_are_exact &= pose.is_exact && !is_morphed(node.json, mesh);
-    const std::string name = name_of(node.json, mesh);
+    Mounted<Object> object = {{name_of(node.json, mesh), u32(meshes.size())}, node.in_rig};
+    Deformer deformer = {.weights = weights_of(node, mesh, weights)};
+    if (skin) {
+      // Only its joints move a skinned mesh.
+      deformer.joints = read_joints(document, skin.pick_from(document["skins"]), nodes);
+      const Joint& first = deformer.joints[0];
+      object.item.to_world = anchor_skin(deformer, at_rest[first.node] * first.inverse_bind);
+      object.node = kNone;
+    }
+    if (skin || !deformer.weights.is_empty()) {
+      meshes.push_back({mesh, u32(rig.deformers.size())});
+      rig.deformers.push_back(std::move(deformer));
+    } else {
+      const auto [entry, is_new] = rigid_meshes.emplace(node.json["mesh"].integer(), meshes.size());
+      if (is_new) meshes.push_back({mesh});
+      object.item.mesh = entry->second;
+    }
     for (const DMat4& instance : read_instances(document, node.json))
-      scene.objects.push_back({name, number, pose.to_world * instance});
+      contents.objects.emplace_back(object).item.to_world *= instance;
   }
-  if (!poses_are_exact) warn("skins and morph targets are not applied; meshes are drawn in their bind pose");
   return meshes;
 }
 

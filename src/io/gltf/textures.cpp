@@ -7,6 +7,7 @@
 
 #include "io/decode_image.h"
 #include "io/gltf/uri.h"
+#include "io/pictures/ktx.h"
 
 namespace twinlight::gltf {
 namespace {
@@ -20,7 +21,10 @@ Wrap read_wrap(Json json) {
 
 // Its image is one of the file's, or kNone.
 Texture read_texture(const Document& document, Json json) {
-  const Json webp = json.extension("EXT_texture_webp")["source"], source = webp ? webp : json["source"];
+  const Json webp = json.extension("EXT_texture_webp")["source"];
+  const Json ktx = json.extension("KHR_texture_basisu")["source"];
+  const Json source = webp ? webp : json["source"] ? json["source"] : ktx;
+  if (ktx && !webp && !json["source"] && !kReadsKtx2) ktx.fail(kLacksKtx2);
   const Json sampler = json["sampler"] ? json["sampler"].pick_from(document["samplers"]) : Json();
   return {.image = source ? source.index_into(document["images"]) : kNone,
           .wrap_u = read_wrap(sampler["wrapS"]),
@@ -38,19 +42,18 @@ void decode(const Document& document, Json json, WantedImage& wanted) {
   const std::string_view uri = json["uri"].text_or("");
   const BufferView* view = json["uri"] ? nullptr : &document.view(json["bufferView"]);
   try {
-    wanted.image = view ? decode_image(view->bytes()) : decode_image(read_uri(uri, document.folder()).span());
+    wanted.image = decode_image(view ? view->bytes() : read_uri(uri, document.folder()).span()).image;
   } catch (const FileError& error) {
     wanted.problem = fmt::format("{}: {}{}; drawing without this texture", json.path(),
                                  view ? "" : describe_uri(uri) + ": ", error.what());
   }
 }
 
-void drop_slots_of_unused_materials(const Document& document, std::span<const Json> meshes, Scene& scene) {
+void drop_slots_of_unused_materials(const Document& document, std::span<const MeshUse> meshes, Scene& scene) {
   std::vector<bool> is_used(scene.materials.size());
-  for (const Json mesh : meshes)
-    for (const Json primitive : mesh["primitives"].items())
-      if (const Json material = primitive["material"])
-        is_used[material.index_into(document["materials"])] = true;
+  for (const MeshUse& mesh : meshes)
+    for (const Json primitive : mesh.json["primitives"].items())
+      if (const u32 material = document.material_of(primitive); material != kNone) is_used[material] = true;
   for (size_t i = 0; i < is_used.size(); ++i)
     if (!is_used[i])
       for_each_slot(scene.materials[i], [](TextureSlot& slot, TexelUse /*use*/) { slot = {}; });
@@ -66,7 +69,8 @@ void for_each_used_slot(Scene& scene, Visit visit) {
 
 }  // namespace
 
-std::vector<std::string> read_textures(const Document& document, std::span<const Json> meshes, Scene& scene) {
+std::vector<std::string> read_textures(const Document& document, std::span<const MeshUse> meshes,
+                                       Scene& scene) {
   drop_slots_of_unused_materials(document, meshes, scene);
   std::vector<std::string> warnings;
   std::map<u32, Texture> textures;

@@ -4,6 +4,8 @@
 #include <array>
 #include <charconv>
 
+#include "io/named_file.h"
+
 namespace twinlight::gltf {
 namespace {
 
@@ -53,13 +55,18 @@ Bytes read_uri(std::string_view uri, const std::filesystem::path& folder) {
     if (marker == uri.npos) throw FileError("is not in base64");
     return decode_base64(uri.substr(marker + kMarker.size()));
   }
-  if (uri.find("://") != uri.npos) throw FileError("only paths of local files and data URIs are read");
+  if (uri.find("://") != uri.npos && !uri.starts_with("file:"))
+    throw FileError("only paths of local files and data URIs are read");
   return read_file(path_of_uri(uri, folder));
 }
 
 std::filesystem::path path_of_uri(std::string_view uri, const std::filesystem::path& folder) {
   std::string name = decode_percents(uri);
   std::ranges::replace(name, '\\', '/');
+  if (std::error_code error; is_regular_file(folder / name, error)) return folder / name;
+  // Some exporters do not escape a percent sign.
+  for (const std::string& spelling : {name, std::string(uri)})
+    if (std::filesystem::path found = find_named_file(folder, spelling); !found.empty()) return found;
   return folder / name;
 }
 

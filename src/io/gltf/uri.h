@@ -9,7 +9,7 @@ namespace twinlight::gltf {
 /// repeat the URI.
 Bytes read_uri(std::string_view uri, const std::filesystem::path& folder);
 
-/// Where a URI that is not a data URI points.
+/// Where a URI that is not a data URI points, or else the file that find_named_file() takes it to mean.
 std::filesystem::path path_of_uri(std::string_view uri, const std::filesystem::path& folder);
 
 /// For messages.

@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <cctype>
-#include <map>
+#include <charconv>
 
-#include "io/files.h"
-#include "io/mesh/mtl_maps.h"
-#include "io/mesh/named_texture.h"
+#include "io/maps.h"
 #include "io/mesh/plain_mesh.h"
 #include "io/mesh/words.h"
+#include "io/named_file.h"
 
 namespace twinlight::obj {
 namespace {
@@ -20,7 +19,7 @@ namespace fs = std::filesystem;
 // Keys are in lower case.
 struct Definition {
   std::map<std::string, Vec3> values;  // a single number fills all three
-  MapLines maps;
+  Maps maps;
 
   Vec3 color(const char* key, float otherwise) const {
     return values.contains(key) ? values.at(key) : Vec3(otherwise);
@@ -29,9 +28,38 @@ struct Definition {
 };
 using Definitions = std::map<std::string, Definition>;
 
+// Options, and then the file's name.
+Map parse_map(std::string_view line, const fs::path& folder) {
+  Map map = {.folder = folder};
+  std::map<std::string_view, Vec3> values = {{"-o", Vec3(0)}, {"-s", Vec3(1)}, {"-bm", Vec3(1)}};
+  Words words(line);
+  for (Words before = words; before.next().starts_with('-'); before = words) {
+    const std::string_view option = words.next();
+    // Each has one argument, and may have two more numbers.
+    const int most = option == "-o" || option == "-s" || option == "-t" ? 3 : option == "-mm" ? 2 : 1;
+    for (int i = 0; i < most; ++i) {
+      before = words;
+      const std::string_view word = words.next();
+      const bool is_number =
+          !word.empty() && std::from_chars(word.begin(), word.end(), values[option][i]).ptr == word.end();
+      if (option == "-clamp" && word == "on") map.sampling.wrap_u = map.sampling.wrap_v = Wrap::clamp;
+      if (!is_number && i > 0) words = before;
+    }
+  }
+  map.place_from_below(values["-s"], values["-o"]), map.strength = values["-bm"].x;
+  map.name = words.rest_of_line();
+  if (map.name.size() > 1 && map.name.starts_with('"') && map.name.ends_with('"'))
+    map.name = map.name.substr(1, map.name.size() - 2);
+  return map;
+}
+
 void read_library(const fs::path& path, Definitions& definitions) {
   constexpr std::string_view kNumberKeys[] = {"kd", "ks",    "ke", "ns", "ni", "d",
                                               "tr", "illum", "pr", "pm", "pc", "pcr"};
+  const std::map<std::string, MapKind> map_kinds = {
+      {"map_kd", MapKind::color},    {"map_ke", MapKind::emission}, {"map_pr", MapKind::roughness},
+      {"map_pm", MapKind::metallic}, {"bump", MapKind::bump},       {"map_bump", MapKind::bump},
+      {"norm", MapKind::normal},     {"map_d", MapKind::opacity}};
   const Bytes file = read_file(path);
   Words words(as_text(file.span()));
   Definition unnamed, *current = &unnamed;
@@ -42,8 +70,10 @@ void read_library(const fs::path& path, Definitions& definitions) {
       if (const size_t count = words.numbers_in_line(numbers))
         current->values[key] = count < 3 ? Vec3(numbers[0]) : Vec3(numbers[0], numbers[1], numbers[2]);
     const std::string rest(words.rest_of_line());
-    if (key == "newmtl") current = &(definitions[rest] = {.maps = {.folder = path.parent_path()}});
-    if (key.starts_with("map_") || key == "bump" || key == "norm") current->maps.of_key[key] = rest;
+    if (key == "newmtl") current = &(definitions[rest] = {});
+    if (const auto kind = map_kinds.find(key); kind != map_kinds.end())
+      if (Map map = parse_map(rest, path.parent_path()); !map.name.empty())
+        current->maps[kind->second] = std::move(map);
   }
 }
 
@@ -63,19 +93,17 @@ std::vector<std::string> library_names(const std::string& line, const fs::path& 
 
 Material material_from(const Definition& given) {
   Material material = kPlainMaterial;
-  const bool has_texture = given.maps.of_key.contains("map_kd");
+  const bool has_texture = given.maps.contains(MapKind::color);
   Vec3 color = given.color("kd", kPlainMaterial.base_color.x);
   const Vec3 specular = given.color("ks", 0.5f);
   material.emission = given.color("ke", 0);
   material.specular = 2 * largest(specular);
-  material.roughness = given.number("pr", 1 - std::sqrt(saturate(given.number("ns", 250) / 1000)));
+  material.roughness = given.number("pr", roughness_of_phong(given.number("ns", 250)));
   material.metallic = given.number("pm", 0);
   material.clearcoat = given.number("pc", 0), material.clearcoat_roughness = given.number("pcr", 0);
 
-  // Exporters disagree on which way these run, and nobody means a surface to vanish.
-  float alpha = given.number("d", 1 - given.number("tr", 0));
-  if (!(alpha > 0 && alpha < 1)) alpha = 1;
-  if (alpha < 1) material.alpha_mode = AlphaMode::blend;
+  set_opacity(material, given.number("d", 1 - given.number("tr", 0)));
+  const float alpha = material.base_color.w;
 
   const float model = given.number("illum", 2);
   if ((model == 3 || model == 5 || model == 8) && largest(specular) > 4 * largest(color) && !has_texture)
@@ -105,16 +133,17 @@ void add_materials(Scene& scene, const std::vector<std::string>& names,
       }
     }
 
-  MapReader maps(scene, warn);
+  std::map<u32, Maps> maps;
   for (const std::string& name : names) {
     const auto found = definitions.find(name);
     Material material = found == definitions.end() ? kPlainMaterial : material_from(found->second);
     if (found != definitions.end())
-      maps.apply(found->second.maps, material);
+      maps[u32(scene.materials.size())] = found->second.maps;
     else if (!name.empty())
       undefined.push_back(in_quotes(name));
     scene.materials.push_back(material), scene.material_names.push_back(name.empty() ? "default" : name);
   }
+  add_maps(maps, scene, warn);
   if (undefined.empty() || library_lines.empty()) return;
   warn(lost_libraries.empty()
            ? fmt::format("no library defines the material {}; drawing it grey", undefined[0])

@@ -21,18 +21,18 @@ struct Part {
 };
 
 /// Every corner's numbers are in range.
-struct Contents {
+struct Statements {
   std::vector<Vec3> positions, normals;
   std::vector<Vec2> uvs;
   std::vector<Vec4> colors;  // as stored, of the first positions; alpha is 0 where one has none
   LocalOrigin origin;
   std::vector<Part> parts;
-  std::vector<std::string> objects = {""}, materials = {""};  // names
-  std::vector<std::string> libraries;                         // the rest of each mtllib line
+  std::vector<std::string> objects, materials;  // names
+  std::vector<std::string> libraries;           // the rest of each mtllib line
   bool has_curves = false;
 };
 
-/// Throws FileError.
-Contents read_statements(std::string_view text);
+/// On all cores. Every line must end in a line feed. Throws FileError.
+Statements read_statements(std::string_view text);
 
 }  // namespace twinlight::obj

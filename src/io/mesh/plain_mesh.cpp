@@ -18,4 +18,20 @@ void decode_colors(std::vector<Vec4>& colors, float white) {
   });
 }
 
+void whiten_under_colors(Scene& scene) {
+  std::vector<u32> copies(scene.materials.size(), kNone);
+  for (Mesh& mesh : scene.meshes)
+    for (Primitive& primitive : mesh.primitives) {
+      if (primitive.first_color == kNone) continue;
+      u32& copy = copies[primitive.material];
+      if (copy == kNone) {
+        copy = u32(scene.materials.size());
+        scene.materials.push_back(Material(scene.materials[primitive.material]));
+        scene.materials.back().base_color = Vec4(Vec3(1), scene.materials.back().base_color.w);
+        scene.material_names.push_back(scene.material_names[primitive.material] + " with vertex colours");
+      }
+      primitive.material = copy;
+    }
+}
+
 }  // namespace twinlight

@@ -1,4 +1,4 @@
-// What OBJ, PLY and STL share.
+// What the formats other than glTF share.
 #pragma once
 
 #include <glm/ext/matrix_transform.hpp>
@@ -10,6 +10,17 @@ namespace twinlight {
 /// Such formats promise no winding, so both sides show.
 inline constexpr Material kPlainMaterial = {
     .base_color = {0.6f, 0.6f, 0.6f, 1}, .metallic = 0, .roughness = 0.5f, .double_sided = true};
+
+/// From the exponent of Phong's highlight, as Blender maps it.
+inline float roughness_of_phong(float exponent) { return 1 - std::sqrt(saturate(exponent / 1000)); }
+
+/// Exporters disagree on which way opacity runs, and nobody means a surface to vanish.
+inline void set_opacity(Material& material, float opacity) {
+  if (opacity > 0 && opacity < 1) material.base_color.w = opacity, material.alpha_mode = AlphaMode::blend;
+}
+
+/// Vertex colours replace a material's own, so their primitives get a white copy of it.
+void whiten_under_colors(Scene& scene);
 
 /// Colours in floats run to 1, unless some are clearly larger.
 float white_of_floats(const std::vector<Vec4>& colors);

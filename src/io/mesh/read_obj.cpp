@@ -9,9 +9,9 @@
 namespace twinlight {
 namespace {
 
-using obj::Contents;
 using obj::Corner;
 using obj::Part;
+using obj::Statements;
 
 // Numbers the distinct pairs of a position and a key, in order of appearance.
 class Welder {
@@ -44,7 +44,7 @@ class Welder {
 };
 
 // Corners without a normal share one with those of their smoothing group, weighted by area.
-void add_smooth_normals(Contents& contents) {
+void add_smooth_normals(Statements& contents) {
   Welder welder(contents.positions.size());
   const size_t first = contents.normals.size();
   for (Part& part : contents.parts)
@@ -63,26 +63,14 @@ void add_smooth_normals(Contents& contents) {
 }
 
 // Vertices alone are a cloud of points.
-void add_points_if_bare(Contents& contents) {
+void add_points_if_bare(Statements& contents) {
   if (!contents.parts.empty()) return;
+  contents.objects = contents.materials = {""};
   Part& cloud = contents.parts.emplace_back(Part{0, 0, Topology::points});
   for (u32 i = 0; i < contents.positions.size(); ++i) cloud.corners.push_back({i});
 }
 
-// Keeps the names that parts use, in order of first use.
-std::vector<std::string> renumber(std::vector<Part>& parts, u32 Part::* field,
-                                  const std::vector<std::string>& names) {
-  std::vector<u32> numbers(names.size(), kNone);
-  std::vector<std::string> used;
-  for (Part& part : parts) {
-    u32& number = numbers[part.*field];
-    if (number == kNone) number = u32(used.size()), used.push_back(names[part.*field]);
-    part.*field = number;
-  }
-  return used;
-}
-
-Primitive add_part(const Part& part, const Contents& contents, Welder& welder, Scene& scene) {
+Primitive add_part(const Part& part, const Statements& contents, Welder& welder, Scene& scene) {
   const auto any_corner = [&](auto holds) { return std::ranges::any_of(part.corners, holds); };
   const auto is_colored = [&](Corner c) {
     return c.position < contents.colors.size() && contents.colors[c.position].w > 0;
@@ -118,30 +106,22 @@ Primitive add_part(const Part& part, const Contents& contents, Welder& welder, S
   return primitive;
 }
 
-// Vertex colours replace a material's own, so their primitives get a white copy of it.
-void whiten_under_colors(Scene& scene) {
-  std::vector<u32> copies(scene.materials.size(), kNone);
-  for (Mesh& mesh : scene.meshes)
-    for (Primitive& primitive : mesh.primitives) {
-      if (primitive.first_color == kNone) continue;
-      u32& copy = copies[primitive.material];
-      if (copy == kNone) {
-        copy = u32(scene.materials.size());
-        scene.materials.push_back(Material(scene.materials[primitive.material]));
-        scene.materials.back().base_color = Vec4(Vec3(1), scene.materials.back().base_color.w);
-        scene.material_names.push_back(scene.material_names[primitive.material] + " with vertex colours");
-      }
-      primitive.material = copy;
-    }
-}
-
-// A backslash at the end of a line joins it to the next.
-void join_lines(std::span<u8> text) {
+// A backslash at the end of a line joins it to the next. All other lines get a line feed.
+void tidy_line_ends(std::span<u8> text) {
   const std::string_view view = as_text(text);
+  for (size_t at = view.find('\r'); at != std::string_view::npos; at = view.find('\r', at + 1))
+    if (!view.substr(at).starts_with("\r\n")) text[at] = '\n';
+  size_t line = 0, searched = 0;
   for (size_t at = view.find('\\'); at != std::string_view::npos; at = view.find('\\', at + 1)) {
     const std::string_view rest = view.substr(at);
     const size_t length = rest.starts_with("\\\r\n") ? 3 : rest.starts_with("\\\n") ? 2 : 0;
-    if (length > 0 && view[view.rfind('\n', at) + 1] != '#') std::ranges::fill(text.subspan(at, length), ' ');
+    if (length == 0) continue;
+    if (const size_t end = view.substr(searched, at - searched).rfind('\n'); end != std::string_view::npos)
+      line = searched + end + 1;
+    searched = at;
+    if (view[line] == '#') continue;
+    std::ranges::fill(text.subspan(at, length), ' ');
+    text[at] = '\v';
   }
 }
 
@@ -149,17 +129,16 @@ void join_lines(std::span<u8> text) {
 
 Scene read_obj(const std::filesystem::path& path, const Warn& warn) {
   Bytes file = read_file(path);
-  join_lines({file.data(), file.size()});
-  Contents contents = obj::read_statements(as_text(file.span()));
+  tidy_line_ends({file.data(), file.size()});
+  Statements contents = obj::read_statements(as_text(file.span()));
   if (contents.has_curves) warn("its curves and curved surfaces are not drawn");
   add_points_if_bare(contents);
   add_smooth_normals(contents);
   decode_colors(contents.colors, white_of_floats(contents.colors));
 
   Scene scene;
-  obj::add_materials(scene, renumber(contents.parts, &Part::material, contents.materials), contents.libraries,
-                     path.parent_path(), warn);
-  for (const std::string& name : renumber(contents.parts, &Part::object, contents.objects))
+  obj::add_materials(scene, contents.materials, contents.libraries, path.parent_path(), warn);
+  for (const std::string& name : contents.objects)
     scene.objects.push_back(
         {name.empty() ? path.stem().string() : name, u32(scene.objects.size()), contents.origin.to_world()});
   scene.meshes.resize(scene.objects.size());

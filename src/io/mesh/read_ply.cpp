@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "io/mesh/named_texture.h"
+#include "io/maps.h"
 #include "io/mesh/plain_mesh.h"
 #include "io/mesh/ply_faces.h"
 #include "io/mesh/ply_vertices.h"
@@ -45,20 +45,21 @@ void give_corners_vertices(Faces& faces, Scene& scene) {
 
 // One for each texture, and then one without.
 void add_materials(const Header& header, const std::filesystem::path& path, Scene& scene, const Warn& warn) {
-  const auto add = [&](std::string name, TextureSlot slot) {
-    Material& material = scene.materials.emplace_back(kPlainMaterial);
-    // A scan's colours hold its gloss already.
-    if (slot.texture != kNone || !scene.colors.empty()) material.base_color = Vec4(1), material.roughness = 1;
-    material.base_color_texture = slot;
-    scene.material_names.push_back(std::move(name));
-  };
+  std::map<u32, Maps> maps;
   for (std::string name : scene.uvs.empty() ? std::vector<std::string>() : header.texture_files) {
     constexpr std::string_view kOwnName = "<this>";
     if (const size_t at = name.find(kOwnName); at != std::string::npos)
       name.replace(at, kOwnName.size(), path.stem());
-    add(name, add_named_texture(scene, path.parent_path(), name, warn));
+    maps[u32(scene.material_names.size())][MapKind::color] = {path.parent_path(), name};
+    scene.material_names.push_back(name);
   }
-  add("default", {});
+  scene.material_names.emplace_back("default");
+  scene.materials.resize(scene.material_names.size(), kPlainMaterial);
+  add_maps(maps, scene, warn);
+  // A scan's colours hold its gloss already.
+  for (Material& material : scene.materials)
+    if (material.base_color_texture.texture != kNone || !scene.colors.empty())
+      material.base_color = Vec4(1), material.roughness = 1;
 }
 
 void add_primitive(Scene& scene, Topology topology, size_t material, std::vector<u32> vertices) {

@@ -16,7 +16,8 @@ bool ends_line(char c) { return c == '\n' || c == '\r'; }
 
 }  // namespace
 
-Words::Words(std::string_view text) : text_(text), at_(text.starts_with("\xef\xbb\xbf") ? 3 : 0) {}
+Words::Words(std::string_view text, size_t start)
+    : text_(text), at_(start == 0 && text.starts_with("\xef\xbb\xbf") ? 3 : start) {}
 
 std::string_view Words::next() {
   while (at_ < text_.size() && is_space(text_[at_])) ++at_;
@@ -64,7 +65,8 @@ double Words::parsed(std::string_view word) const {
 
 void Words::fail(const std::string& message) const {
   const std::string_view before = text_.substr(0, word_start_);
-  const auto line = 1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
+  const auto line = 1 + std::ranges::count(before, '\v') +
+                    std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
   throw FileError(fmt::format("line {}: {}", line, message));
 }
 

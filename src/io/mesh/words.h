@@ -10,7 +10,7 @@ namespace twinlight {
 class Words {
  public:
   /// Skips a byte-order mark.
-  explicit Words(std::string_view text);
+  explicit Words(std::string_view text, size_t start = 0);
 
   /// Empty at the end of the text.
   std::string_view next();
@@ -18,13 +18,15 @@ class Words {
   std::string_view next_in_line();
   /// Without white space at its ends. The next word is then on the following line.
   std::string_view rest_of_line();
+  /// The same, for a text whose lines all end in a line feed.
+  void skip_line() { at_ = std::min(text_.find('\n', at_), text_.size()); }
   /// Throws FileError unless the next word is one. NaN and infinity count.
   double number();
   /// Likewise, up to the line's end or a # that begins a comment. Returns how many it found.
   size_t numbers_in_line(std::span<double> numbers);
 
   std::string_view unread() const { return text_.substr(at_); }
-  /// Throws FileError, with the line of the last word.
+  /// Throws FileError, with the line of the last word. A vertical tab counts as a line, but does not end one.
   [[noreturn]] void fail(const std::string& message) const;
 
  private:

@@ -1,24 +1,46 @@
+#include <algorithm>
+
 #include "io/read_environment.h"
 #include "io/scene_file/sections.h"
+#include "scene/sky.h"
 
 namespace twinlight::scene_file {
+namespace {
 
-void set_environment(const Value& table, Scene& scene) {
-  table.allow_only({"path", "color", "preset", "intensity"});
-  float intensity = 1;
-  table.attempt([&] { table.allow_one_of({"path", "color", "preset"}); },
-                [&] { intensity = float(table["intensity"].not_negative_or(1)); });
-  if (table["path"]) {
-    const std::filesystem::path path = table["path"].path();
-    scene.environment = table["path"].blame([&] { return read_environment(path); });
-    scene.linked_files.push_back(path);
-  } else if (table["preset"]) {
-    table["preset"].choice({"studio"});
-    scene.environment = Environment::studio();
-  } else if (table["color"]) {
-    scene.environment = Environment::constant(table["color"].color());
+Environment read_plain_map(const Value& table, Scene& scene) {
+  for (const char* key : {"sun_elevation", "sun_azimuth", "haze", "ground"})
+    table.attempt([&] {
+      if (table[key]) table[key].fail(R"(needs preset = "sky")");
+    });
+  if (table["preset"]) return Environment::studio();
+  if (table["color"]) return Environment::constant(table["color"].color());
+  if (!table["path"]) table.fail("needs a path, a color or a preset");
+  Environment map;
+  table["path"].attempt(
+      [&] { map = read_environment(scene.linked_files.emplace_back(table["path"].path())); });
+  return map;
+}
+
+// A turn about Y lowers every azimuth of the map.
+void turn(Environment& map, double degrees) {
+  const double turns = degrees / 360;
+  const i64 columns = std::lround((turns - std::floor(turns)) * map.width) % map.width;
+  for (auto row = map.radiance.begin(); row != map.radiance.end(); row += map.width)
+    std::rotate(row, row + columns, row + map.width);
+}
+
+}  // namespace
+
+void set_environment(const Value& table, Contents& contents, Scene& scene) {
+  const float intensity = float(table["intensity"].number());
+  const double degrees = table["rotate"].number();
+  if (table["preset"] && table["preset"].text() == "sky") {
+    const Sky sky = {table["sun_elevation"].number(), table["sun_azimuth"].number() + degrees,
+                     float(table["haze"].number()), table["ground"].color()};
+    scene.environment = sky.map();
+    contents.lights.emplace_back(Mounted<Light>{sky.sun()}).item.intensity *= intensity;
   } else {
-    table.fail("needs a path, a color or a preset");
+    turn(scene.environment.emplace(read_plain_map(table, scene)), degrees);
   }
   for (Vec3& radiance : scene.environment->radiance) radiance *= intensity;
 }

@@ -1,68 +1,66 @@
-#include <map>
 #include <numbers>
 
+#include "io/scene_file/placement.h"
 #include "io/scene_file/sections.h"
+#include "scene/transform.h"
 
 namespace twinlight::scene_file {
 namespace {
 
 constexpr int kDiscCorners = 64;
 
-std::string checked_type(const Value& table) {
-  const Names common = {"type", "name", "color", "intensity", "position"};
-  const std::map<std::string_view, Names> own_keys = {
-      {"sun", {"direction", "target", "angular_diameter"}},
-      {"point", {"range", "radius"}},
-      {"spot", {"direction", "target", "range", "radius", "inner_angle", "outer_angle"}},
-      {"rectangle", {"direction", "target", "up", "size"}},
-      {"disc", {"direction", "target", "radius"}}};
-  Names types, keys = common;
-  for (const auto& [type, own] : own_keys) types.push_back(type);
-  // Without a type, a misspelt "type" is the likelier fault.
-  if (!table["type"])
-    for (const auto& [type, own] : own_keys) keys.insert(keys.end(), own.begin(), own.end());
+DVec3 read_position(const Value& table) {
+  const Value position = table["position"];
+  if (table["type"].text() != "sun") return position.vector();
+  // Either would have no effect alone.
+  if (position && !table["target"]) position.fail("of a sun needs a target; or give a direction alone");
+  if (!position && table["target"])
+    table["target"].fail("of a sun needs a position; or give a direction alone");
+  return position ? position.vector() : DVec3(0);
+}
+
+// From a light that shines along -Z.
+DMat4 read_rotation(const Value& table) {
+  const Value target = table["target"], given = table["direction"];
+  const DVec3 direction = target  ? target.vector() - read_position(table)
+                          : given ? given.vector()
+                                  : DVec3(0, -1, 0);
+  if (direction == DVec3(0))
+    target ? target.fail("is the same point as the position") : given.fail("must not be zero");
+  return look_at(DVec3(0), direction, up_of(table));
+}
+
+Place read_place(const Value& table, Rig& rig) {
+  const DMat4 rotation = read_rotation(table);
+  const DVec3 position = read_position(table);
+  if (!table["keyframes"]) return {kNone, glm::translate(DMat4(1), position) * rotation};
+  for (const Value& keyframe : table["keyframes"].items())
+    for (const char* key : {"position", "target"})
+      if (keyframe[key] && !table[key]) keyframe[key].fail("can change only in a light that has one");
+  Motion motion = {.translation = table["position"] ? curve_of(table, "position") : Curve::constant(position),
+                   .rotation = Curve::constant(DVec3(0)),
+                   .scale = Curve::constant(DVec3(1)),
+                   .up = up_of(table)};
+  if (table["target"]) motion.target = curve_of(table, "target");
+  return {add_motion(std::move(motion), rig), table["target"] ? DMat4(1) : rotation};
+}
+
+void read_spread(const Value& table, std::string_view type, Light& light) {
+  const auto radians = [&](const char* key) { return float(table[key].number() * kRadiansPerDegree); };
+  light.kind = type == "sun" ? LightKind::sun : type == "spot" ? LightKind::spot : LightKind::point;
+  if (type == "sun")
+    light.angular_diameter = radians("angular_diameter");
   else
-    for (const std::string_view key : own_keys.at(table["type"].choice(types))) keys.push_back(key);
-  table.allow_only(keys);
-  return table["type"].choice(types);
-}
-
-DVec3 read_direction(const Value& table) {
-  table.allow_one_of({"direction", "target"});
-  const Value target = table["target"];
-  const DVec3 direction =
-      target ? target.vector() - table["position"].vector() : table["direction"].vector_or({0, -1, 0});
-  if (target && direction == DVec3(0)) target.fail("is the same point as the position");
-  if (direction == DVec3(0)) table["direction"].fail("must not be zero");
-  return look_at(direction, DVec3(0))[2];  // of unit length, however short it was
-}
-
-DVec3 read_position(const Value& table, std::string_view type) {
-  if (type != "sun") return table["position"].vector();
-  // A position that does not aim a sun would have no effect.
-  if (table["position"] && !table["target"])
-    table["position"].fail("of a sun needs a target; or give a direction alone");
-  return DVec3(0);
-}
-
-void read_cone(const Value& table, Light& light) {
-  const double outer = table["outer_angle"].number_or(45), inner = table["inner_angle"].number_or(0);
-  if (outer <= 0 || outer > 90) table["outer_angle"].fail("must be above 0 and at most 90 degrees");
-  if (inner < 0 || inner > outer) table["inner_angle"].fail("must be from 0 to outer_angle");
-  light.inner_angle = float(inner * kRadiansPerDegree), light.outer_angle = float(outer * kRadiansPerDegree);
-}
-
-void read_size(const Value& table, Light& light) {
-  const double degrees = table["angular_diameter"].not_negative_or(0);
-  if (degrees >= 180) table["angular_diameter"].fail("must be below 180 degrees");
-  light.angular_diameter = float(degrees * kRadiansPerDegree);
-  light.radius = float(table["radius"].not_negative_or(0));
+    light.radius = float(table["radius"].number());
+  if (table["range"]) light.range = float(table["range"].number());
+  if (type != "spot") return;
+  light.inner_angle = radians("inner_angle"), light.outer_angle = radians("outer_angle");
+  if (light.inner_angle > light.outer_angle) table["inner_angle"].fail("must be from 0 to outer_angle");
 }
 
 // Outlines lie at z = 0 and face -Z.
-std::vector<Vec3> rectangle_outline(const Value& size) {
-  const std::vector<Value> sides = size.items(2);
-  const double x = sides[0].positive() / 2, y = sides[1].positive() / 2;
+std::vector<Vec3> rectangle_outline(DVec2 size) {
+  const double x = size.x / 2, y = size.y / 2;
   return {{-x, -y, 0}, {-x, y, 0}, {x, y, 0}, {x, -y, 0}};
 }
 
@@ -75,9 +73,8 @@ std::vector<Vec3> disc_outline(double radius) {
   return outline;
 }
 
-void add_emitter(const Light& light, const DMat4& to_world, const std::vector<Vec3>& outline, Scene& scene) {
+Object add_emitter(const Light& light, const std::vector<Vec3>& outline, Scene& scene) {
   const u32 corners = u32(outline.size());
-  scene.objects.push_back({light.name, u32(scene.meshes.size()), to_world});
   scene.meshes.push_back({{{.material = u32(scene.materials.size()),
                             .first_index = u32(scene.indices.size()),
                             .element_count = corners - 2,
@@ -88,38 +85,25 @@ void add_emitter(const Light& light, const DMat4& to_world, const std::vector<Ve
   scene.materials.push_back(
       {.base_color = {0, 0, 0, 1}, .emission = light.intensity, .metallic = 0, .specular = 0});
   scene.material_names.push_back(light.name);
+  return {light.name, u32(scene.meshes.size() - 1)};
 }
 
 }  // namespace
 
-void add_light(const Value& table, Scene& scene) {
-  std::string type;
-  if (!table.attempt([&] { type = checked_type(table); })) return;
-  Light light;
-  DVec3 direction(0, -1, 0), up(0, 1, 0);
-  table.attempt([&] { direction = read_direction(table); }, [&] { light.name = table["name"].text_or(type); },
-                [&] { light.intensity = table["color"].color(); },
-                [&] { light.intensity *= float(table["intensity"].not_negative_or(1)); },
-                [&] { light.position = read_position(table, type); });
-  light.direction = direction;
-
-  if (type == "rectangle" || type == "disc") {
-    table.attempt([&] { up = up_of(table); });
-    DMat4 to_world = look_at(DVec3(0), direction, up);
-    to_world[3] = DVec4(light.position, 1);
-    table.attempt([&] {
-      add_emitter(
-          light, to_world,
-          type == "disc" ? disc_outline(table["radius"].positive()) : rectangle_outline(table["size"]),
-          scene);
-    });
-    return;
-  }
-  light.kind = type == "sun" ? LightKind::sun : type == "spot" ? LightKind::spot : LightKind::point;
-  if (table["range"]) table.attempt([&] { light.range = float(table["range"].positive()); });
-  if (type == "spot") table.attempt([&] { read_cone(table, light); });
-  table.attempt([&] { read_size(table, light); });
-  scene.lights.push_back(light);
+void add_light(const Value& table, Contents& contents, Scene& scene) {
+  const std::string type = table["type"].text();
+  Contents own;
+  const auto read = [&] {
+    Light light = {.name = table["name"] ? table["name"].text() : type,
+                   .intensity = table["color"].color() * float(table["intensity"].number())};
+    if (type == "rectangle")
+      own.objects.push_back({add_emitter(light, rectangle_outline(table["size"].pair()), scene)});
+    else if (type == "disc")
+      own.objects.push_back({add_emitter(light, disc_outline(table["radius"].number()), scene)});
+    else
+      read_spread(table, type, light), own.lights.push_back({light});
+  };
+  table.attempt(read, [&] { add_copies(table, read_place(table, scene.rig), own, contents, scene.rig); });
 }
 
 }  // namespace twinlight::scene_file

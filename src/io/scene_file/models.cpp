@@ -1,99 +1,123 @@
+#include "io/scene_file/models.h"
+
 #include <tbb/parallel_for_each.h>
 
-#include <glm/gtc/matrix_transform.hpp>
-#include <map>
+#include <algorithm>
 
-#include "io/load_scene.h"
-#include "io/scene_file/sections.h"
 #include "scene/append.h"
-#include "scene/place.h"
+#include "scene/pose.h"
 
 namespace twinlight::scene_file {
 namespace {
 
-struct Model {
-  Value first_use;
-  std::filesystem::path path;
-  Scene scene;
-  LitBy lit_by = LitBy::nothing;
-  std::vector<std::string> warnings;
-  std::exception_ptr failure;
-};
-
-struct Use {
-  size_t model;
-  DMat4 to_world;
-};
-
-// Scales, turns about X, then Y, then Z, and translates.
-DMat4 read_transform(const Value& table) {
-  DVec3 angles(0), shift(0), factors(1);
-  table.attempt([&] { angles = table["rotate"].vector_or(angles) * kRadiansPerDegree; },
-                [&] { shift = table["translate"].vector_or(shift); },
-                [&] { factors = table["scale"].factors_or(1); });
-  DMat4 transform = glm::translate(DMat4(1), shift);
-  for (const int axis : {2, 1, 0}) transform = glm::rotate(transform, angles[axis], DMat3(1)[axis]);
-  return glm::scale(transform, factors);
+std::optional<std::string> text_if_given(const Value& value) {
+  return value ? std::optional(value.text()) : std::nullopt;
 }
 
-// The same for every spelling of a path. If it fails, so will the loading, with a better message.
+void check_choice(const Value& value, const std::vector<std::string>& names) {
+  value.attempt([&] {
+    if (value && !find_named(names, value.text()) && (value.key() != "animation" || value.text() != "all"))
+      value.refuse_name(value.text(), names);
+  });
+}
+
+}  // namespace
+
+// If it fails, so will the loading, with a better message.
 std::filesystem::path identity_of(const std::filesystem::path& path) {
   std::error_code error;
   const std::filesystem::path canonical = std::filesystem::canonical(path, error);
   return error ? path : canonical;
 }
 
-// A failure is kept, so that failures are reported in the file's order.
-void load(Model& model) try {
-  Input input =
-      load_input(model.path, [&](const std::string& message) { model.warnings.push_back(message); });
-  model.scene = std::move(input.scene);
-  model.lit_by = input.lit_by;
-} catch (const FileError&) {
-  model.failure = std::current_exception();
+Models::Request Models::request_of(const Value& table) {
+  return {identity_of(table["path"].path()), text_if_given(table["variant"]),
+          text_if_given(table["animation"]), table["loop"].flag()};
 }
 
-void add_meshes(Model& model, Scene& scene) {
-  if (model.failure) std::rethrow_exception(model.failure);
-  move_meshes(model.scene, scene);
+Input Models::read_for(const Request& request, const std::filesystem::path& path, const Reader& read,
+                       const Warn& warn) const {
+  Selection selection = selection_;
+  if (request.variant) selection.variants.push_back(*request.variant);
+  if (request.animation) selection.animations.push_back(*request.animation);
+  Input input = read(path, selection, warn);
+  const double duration = duration_of(input.scene.rig);
+  if (request.loops) Rig::for_each_curve(input.scene.rig, [&](Curve& curve) { curve.period = duration; });
+  return input;
 }
 
-}  // namespace
-
-LitBy add_models(const std::vector<Value>& tables, Scene& scene, const Warn& warn) {
-  std::vector<Model> models;
-  std::map<std::filesystem::path, size_t> numbers;
-  std::vector<Use> uses;
-  for (const Value& table : tables) {
-    table.allow_only({"path", "translate", "rotate", "scale"});
-    const DMat4 to_world = read_transform(table);
+void Models::load(const std::vector<Value>& tables, const Reader& read, const Warn& warn) {
+  struct Job {
+    Value path;
+    Request request;
+    Input input;
+    std::vector<std::string> warnings;
+    std::exception_ptr failure;  // kept, so that failures are reported in the file's order
+  };
+  std::vector<Job> jobs;
+  for (const Value& table : tables)
     table.attempt([&] {
-      const std::filesystem::path path = table["path"].path();
-      if (is_scene_file(path)) table["path"].fail("must name a model, not another scene file");
-      const auto [entry, is_new] = numbers.emplace(identity_of(path), models.size());
-      if (is_new) models.push_back({table["path"], path});
-      uses.push_back({entry->second, to_world});
+      const auto [entry, is_new] = models_.try_emplace(request_of(table));
+      if (is_new) jobs.push_back({table["path"], entry->first});
     });
-  }
+  tbb::parallel_for_each(jobs, [&](Job& job) {
+    try {
+      job.input = read_for(job.request, job.path.path(), read,
+                           [&](const std::string& message) { job.warnings.push_back(message); });
+    } catch (const FileError&) {
+      job.failure = std::current_exception();
+    }
+  });
 
-  tbb::parallel_for_each(models, load);
-  LitBy lit_by = LitBy::nothing;
-  for (Model& model : models) {
-    for (const std::string& warning : model.warnings) warn(warning);
-    model.first_use.attempt([&] { model.first_use.blame([&] { add_meshes(model, scene); }); });
-    if (model.lit_by != LitBy::nothing) lit_by = model.lit_by;
-    scene.linked_files.push_back(model.path);
-    for (const std::filesystem::path& file : model.scene.linked_files) scene.linked_files.push_back(file);
+  for (Job& job : jobs) {
+    const bool is_loaded = job.path.attempt([&] {
+      if (job.failure) std::rethrow_exception(job.failure);
+      for (const std::string& warning : job.warnings) warn(warning);
+      Scene& own = job.input.scene;
+      Model& model = models_[job.request] = {
+          {}, u32(scene_.materials.size()), own.material_names, own.variant_names, own.clip_names};
+      scene_.linked_files.push_back(job.path.path());
+      model.contents = absorb(std::move(own), scene_);
+      lit_by_ = std::max(lit_by_, job.input.lit_by);
+    });
+    if (!is_loaded) models_.erase(job.request);
   }
+}
 
-  for (const Use& use : uses) {
-    const Scene& model = models[use.model].scene;
-    for (const Object& object : model.objects)
-      scene.objects.push_back({object.name, object.mesh, use.to_world * object.to_world});
-    for (const Light& light : model.lights) scene.lights.push_back(placed(light, use.to_world));
-    for (const Camera& camera : model.cameras) scene.cameras.push_back(placed(camera, use.to_world));
+std::map<u32, u32> Models::replacements(const Value& table, const Model& model) {
+  const std::vector<std::string>& names = model.material_names;
+  for (const Value& choice : table["materials"].members())
+    choice.attempt([&] {
+      if (std::ranges::count(names, choice.key()) == 0) choice.refuse_name(choice.key(), names);
+    });
+  std::map<u32, u32> replaced;
+  for (u32 i = 0; i < names.size(); ++i) {
+    const Value by_name = table["materials"].or_empty_table()[names[i]],
+                choice = by_name ? by_name : table["material"];
+    const u32 own = model.first_material + i;
+    if (choice) choice.attempt([&] { replaced[own] = materials_.in_place_of(own, choice); });
   }
-  return lit_by;
+  return replaced;
+}
+
+Contents Models::contents_of(const Value& table) {
+  const auto found = models_.find(request_of(table));
+  if (found == models_.end()) return {};
+  const Model& model = found->second;
+  check_choice(table["variant"], model.variant_names), check_choice(table["animation"], model.clip_names);
+  Contents contents = model.contents;
+  const std::map<u32, u32> replaced = replacements(table, model);
+  if (replaced.empty()) return contents;
+
+  std::map<u32, u32> copies;
+  for (Mounted<Object>& object : contents.objects) {
+    const auto [copy, is_new] = copies.emplace(object.item.mesh, scene_.meshes.size());
+    if (is_new)
+      for (Primitive& primitive : scene_.meshes.emplace_back(Mesh(scene_.meshes[copy->first])).primitives)
+        if (replaced.contains(primitive.material)) primitive.material = replaced.at(primitive.material);
+    object.item.mesh = copy->second;
+  }
+  return contents;
 }
 
 }  // namespace twinlight::scene_file

@@ -1,42 +1,93 @@
 #include "io/scene_file/read_scene_file.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include "io/scene_file/sections.h"
-#include "scene/append.h"
+#include <algorithm>
+#include <atomic>
+
+#include "io/read_model.h"
+#include "io/scene_file/builder.h"
+#include "scene/validate.h"
 
 namespace twinlight {
 namespace {
 
-constexpr double kVersion = 1;
+namespace fs = std::filesystem;
+using scene_file::identity_of;
+using scene_file::Value;
 
-void check_version(const scene_file::Value& value) {
-  const double version = value.number_or(kVersion);
-  if (version > kVersion)
-    value.fail(fmt::format("{} needs a newer twinlight; this one reads version {}", version, kVersion));
-  if (version != kVersion) value.fail(fmt::format("must be {}", kVersion));
-}
+constexpr size_t kDeepestNesting = 32, kMostFiles = 4096;
+
+class FileReader {
+ public:
+  explicit FileReader(Faults wanted) : wanted_(wanted) {}
+
+  /// `chain` has the files that have led here.
+  Input read(const fs::path& path, const std::vector<fs::path>& chain, const Selection& selection,
+             const Warn& warn) {
+    Files files;
+    open(path, chain, files);
+    // Models take long to load.
+    if (wanted_ == Faults::first) throw_faults(files.roots);
+    std::vector<fs::path> longer = chain;
+    longer.push_back(identity_of(path));
+    const auto read_part = [&](const fs::path& part, const Selection& own, const Warn& own_warn) {
+      return is_scene_file(part) ? read(part, longer, own, own_warn) : read_model(part, own, own_warn);
+    };
+    Input input = scene_file::build_scene(files.roots, chain.empty(), selection, read_part, warn);
+    throw_faults(files.roots);
+
+    Scene& scene = input.scene;
+    scene.linked_files.insert(scene.linked_files.end(), files.identities.begin(), files.identities.end());
+    naming_file(path, [&] {
+      validate(scene, [&](const std::string& message) { warn(path.string() + ": " + message); });
+    });
+    return input;
+  }
+
+ private:
+  struct Files {
+    std::vector<Value> roots;
+    std::vector<fs::path> identities;
+  };
+
+  // A file that is included twice counts once.
+  void open(const fs::path& path, std::vector<fs::path> chain, Files& files) {
+    const fs::path identity = identity_of(path);
+    if (std::ranges::count(chain, identity) > 0) throw FileError(path.string() + " would contain itself");
+    if (std::ranges::count(files.identities, identity) > 0) return;
+    if (chain.size() == kDeepestNesting || ++opened_ > kMostFiles)
+      throw FileError(
+          fmt::format("scene files may lie {} deep, and {} may be read in all", kDeepestNesting, kMostFiles));
+    const Value root = Value::open(path);
+    files.roots.push_back(root), files.identities.push_back(identity), chain.push_back(identity);
+    root.attempt([&] {
+      for (const Value& name : root["include"].items())
+        name.attempt([&] {
+          if (!is_scene_file(name.path())) name.fail("must name a .toml file; a model needs a [[model]]");
+          open(name.path(), chain, files);
+        });
+    });
+  }
+
+  void throw_faults(const std::vector<Value>& roots) const {
+    std::vector<SceneFileFault> all;
+    for (const Value& root : roots) std::ranges::move(root.faults(), std::back_inserter(all));
+    if (all.empty()) return;
+    if (wanted_ == Faults::first) all.resize(1);
+    throw SceneFileFaults(std::move(all));
+  }
+
+  Faults wanted_;
+  std::atomic<size_t> opened_ = 0;
+};
 
 }  // namespace
 
-Input read_scene_file(const std::filesystem::path& path, const Warn& warn, Faults faults) {
-  const scene_file::Value file = scene_file::Value::parse(path, faults);
-  check_version(file["version"]);
-  file.allow_only({"version", "model", "camera", "light", "environment"});
+bool is_scene_file(const fs::path& path) { return ending_of(path) == ".toml"; }
 
-  // The models take longest, so a fault in any other table is found before they are loaded.
-  Scene scene, lit;
-  for (const scene_file::Value& table : file["camera"].tables()) add_camera(table, scene);
-  for (const scene_file::Value& table : file["light"].tables()) add_light(table, lit);
-  if (file["environment"]) file.attempt([&] { set_environment(file["environment"], scene); });
-  const bool sets_light = scene.environment || !lit.lights.empty() || !lit.objects.empty();
-  scene.lights = std::move(lit.lights);
-  const LitBy by_models = add_models(file["model"].tables(), scene, warn);
-  file.throw_noted_faults();
-
-  move_meshes(lit, scene);
-  scene.objects.insert(scene.objects.end(), lit.objects.begin(), lit.objects.end());
-  return {std::move(scene), sets_light ? LitBy::scene_file : by_models};
+Input read_scene_file(const fs::path& path, const Selection& selection, const Warn& warn, Faults faults) {
+  return FileReader(faults).read(path, {}, selection, warn);
 }
 
 }  // namespace twinlight

@@ -4,11 +4,16 @@
 #include <filesystem>
 
 #include "io/input.h"
+#include "io/selection.h"
 
 namespace twinlight {
 
-/// The scene, not yet validated. Errors start with file:line:column, and warnings with a model's name.
-/// With Faults::all, a file that is valid TOML of a known version throws SceneFileFaults.
-Input read_scene_file(const std::filesystem::path& path, const Warn& warn, Faults faults);
+/// Whether the path ends in .toml, as opposed to naming a model.
+bool is_scene_file(const std::filesystem::path& path);
+
+/// The scene is valid, but not yet posed. Throws SceneFileFaults, or another FileError for what has no place
+/// in the file.
+Input read_scene_file(const std::filesystem::path& path, const Selection& selection, const Warn& warn,
+                      Faults faults);
 
 }  // namespace twinlight

@@ -1,220 +1,154 @@
 #include "io/scene_file/value.h"
 
-#include <fmt/format.h>
-#include <toml++/toml.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
-#include <set>
 
-#include "io/files.h"
+#include "core/color.h"
+#include "io/scene_file/source.h"
+#include "io/scene_file/suggest.h"
+#include "io/scene_file/types.h"
 
 namespace twinlight::scene_file {
 namespace {
 
-struct Fault : FileError {
-  Fault(const std::filesystem::path& path, const toml::source_region& region, std::string_view message)
-      : FileError(
-            fmt::format("{}:{}:{}: {}", path.string(), region.begin.line, region.begin.column, message)),
-        place(region.begin) {}
+// Ends a step whose fault has been noted.
+struct NotedFault : std::exception {};
 
-  toml::source_position place;
-};
-
-// Ends a step whose fault follows from one that is noted already.
-struct FollowingFault : std::exception {};
-
-// Levenshtein's, in which letter case is free.
-size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 0; i < b.size(); ++i) {
-      const size_t replaced = diagonal + size_t(std::tolower(u8(letter)) != b[i]);
-      diagonal = std::exchange(row[i + 1], std::min({replaced, row[i] + 1, row[i + 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
-std::optional<std::string_view> meant_by(std::string_view wrong, const Names& names) {
-  const auto distance = [&](std::string_view name) { return edit_distance(wrong, name); };
-  const std::string_view nearest = *std::ranges::min_element(names, {}, distance);
-  if (distance(nearest) > (max_of(wrong.size(), nearest.size()) + 1) / 2) return std::nullopt;
-  return nearest;
-}
-
-std::string suggest(std::string_view wrong, const Names& names) {
-  if (const auto meant = meant_by(wrong, names)) return fmt::format("did you mean \"{}\"?", *meant);
-  return fmt::format("choose from {}", fmt::join(names, ", "));
+const toml::node* default_of(const Key& key) {
+  static const std::map<std::string_view, toml::table> parsed = [] {
+    std::map<std::string_view, toml::table> all;
+    for (const Table& table : all_tables())
+      for (const Key& one : table.keys)
+        if (!one.fallback.empty() && one.fallback != kRequired && !all.contains(one.fallback))
+          all[one.fallback] = toml::parse(fmt::format("value = {}", one.fallback));
+    return all;
+  }();
+  const auto found = parsed.find(key.fallback);
+  return found == parsed.end() ? nullptr : found->second.get("value");
 }
 
 }  // namespace
 
-struct Value::File {
-  std::filesystem::path path;
-  toml::table root;
-  Faults wanted;
-  std::set<std::pair<toml::source_position, std::string>> faults = {};
-  std::set<std::pair<const toml::node*, std::string>> misspelt = {};  // a table, and the key that was meant
-};
-
 // Keeps toml++ out of the header.
-struct Value::Node {
-  const toml::node* toml;
+struct Value::Nodes {
+  const toml::node* value;      // null if it is absent and has no default
+  toml::source_position place;  // of an absent value, its table's
 };
 
-Value Value::parse(const std::filesystem::path& path, Faults faults) try {
-  const Bytes bytes = naming_file(path, [&] { return read_file(path); });
+Value Value::open(const std::filesystem::path& path) {
+  static const Type file = types::table("file");
   Value value;
-  value.file_ = std::make_shared<File>(File{path, toml::parse(as_text(bytes.span())), faults});
-  return value.child({&value.file_->root}, "the file");
-} catch (const toml::parse_error& error) {
-  throw Fault(path, error.source(), error.description());
+  value.source_ = std::make_shared<Source>(path);
+  return value.child({&value.source_->root(), {1, 1}}, file, "the file", true);
 }
 
-Value Value::child(const Node& node, std::string_view key) const {
-  Value value = *this;
-  value.is_present_ = node.toml != nullptr;
-  if (value) value.node_ = std::make_shared<Node>(node);
-  value.key_ = key;
+std::vector<SceneFileFault> Value::faults() const { return source_->faults(); }
+
+Value Value::child(const Nodes& nodes, const Type& type, std::string_view key, bool is_given) const {
+  Value value;
+  value.source_ = source_, value.nodes_ = std::make_shared<Nodes>(nodes);
+  value.type_ = &type, value.key_ = key, value.is_given_ = is_given;
   return value;
 }
 
-const Value::Node& Value::required() const {
-  if (!*this) fail("is missing");
-  return *node_;
+const Value::Nodes& Value::sound() const {
+  if (!nodes_->value || !source_->is_sound(*nodes_->value)) throw NotedFault();
+  return *nodes_;
 }
 
-void Value::fail_here(std::string_view message) const {
-  throw Fault(file_->path, node_->toml->source(), message);
+Value Value::operator[](std::string_view key) const {
+  const toml::table& table = *sound().value->as_table();
+  const Type& own = *type_meant_by(table, *type_);
+  const toml::node* given = table.get(key);
+  if (own.form == Type::Form::named)
+    return child({given, given ? given->source().begin : nodes_->place}, own.parts[0], key, given);
+  const Table& declared = table_named(own.table);
+  const Key* known = declared.find(key, table["type"].value_or(std::string_view()));
+  // A key that this type lacks has been reported if it is there.
+  if (!known) return child({nullptr, nodes_->place}, own, key, false);
+  return given ? child({given, given->source().begin}, known->type, key, true)
+               : child({default_of(*known), nodes_->place}, known->type, key, false);
 }
+
+Value Value::or_empty_table() const {
+  static const toml::table empty;
+  return *this ? *this : child({&empty, nodes_->place}, *type_, key_, false);
+}
+
+std::vector<Value> Value::items() const {
+  if (!*this) return {};
+  if (!is_list()) return {*this};
+  std::vector<Value> all;
+  const Type& item_type = type_meant_by(*nodes_->value, *type_)->parts[0];
+  for (const toml::node& item : *nodes_->value->as_array())
+    all.push_back(child({&item, item.source().begin}, item_type, key_, true));
+  return all;
+}
+
+std::vector<Value> Value::members() const {
+  if (!*this) return {};
+  std::vector<Value> all;
+  for (const auto& [key, node] : *sound().value->as_table())
+    if (Value member = (*this)[key.str()]) all.push_back(std::move(member));
+  std::ranges::stable_sort(all, &Value::stands_before);
+  return all;
+}
+
+bool Value::stands_before(const Value& other) const { return nodes_->place < other.nodes_->place; }
+
+bool Value::is_table() const { return sound().value->is_table(); }
+bool Value::is_list() const { return sound().value->is_array(); }
+bool Value::is_text() const { return sound().value->is_string(); }
+bool Value::is_flag() const { return sound().value->is_boolean(); }
+
+double Value::number() const { return sound().value->value_or(0.0); }
+bool Value::flag() const { return sound().value->value_or(false); }
+std::string Value::text() const { return sound().value->value_or(std::string()); }
+
+double Value::component(size_t index) const {
+  if (!is_list()) return number();
+  const toml::node& item = (*nodes_->value->as_array())[index];
+  if (!source_->is_sound(item)) throw NotedFault();
+  return item.value_or(0.0);
+}
+
+Vec3 Value::color() const {
+  if (!is_text()) return vector();
+  const u64 code = std::stoul(text().substr(1), nullptr, 16);
+  const auto channel = [&](int shift) { return srgb_to_linear(float(code >> shift & 255) / 255); };
+  return {channel(16), channel(8), channel(0)};
+}
+
+std::filesystem::path Value::path() const {
+  std::string name = text();
+  std::ranges::replace(name, '\\', '/');
+  return source_->path().parent_path() / name;
+}
+
+std::string Value::place() const { return source_->place_of(nodes_->place); }
 
 void Value::fail(std::string_view message) const {
-  if (!*this && file_->misspelt.contains({node_->toml, key_})) throw FollowingFault();
-  fail_here(fmt::format("{} {}", key_, message));
+  source_->note(nodes_->place, fmt::format("{} {}", key_, message));
+  throw NotedFault();
+}
+
+void Value::refuse_name(std::string_view text, const std::vector<std::string>& names) const {
+  const std::string subject = text == key_ ? "" : in_quotes(text) + " ";
+  fail(fmt::format("{}is unknown; {}", subject, suggest(text, {names.begin(), names.end()})));
 }
 
 bool Value::take_step(const std::function<void()>& step) const try {
   step();
   return true;
-} catch (const Fault& fault) {
-  if (file_->wanted == Faults::first) throw;
-  file_->faults.emplace(fault.place, fault.what());
+} catch (const NotedFault&) {
   return false;
-} catch (const FollowingFault&) {
+} catch (const SceneFileFaults& faults) {
+  source_->note(nodes_->place, faults);
   return false;
-}
-
-void Value::throw_noted_faults() const {
-  std::vector<std::string> lines;
-  for (const auto& [place, line] : file_->faults) lines.push_back(line);
-  if (!lines.empty()) throw SceneFileFaults(std::move(lines));
-}
-
-Value Value::table() const {
-  if (!required().toml->is_table()) fail(fmt::format("must be a table, written [{}]", key_));
-  return *this;
-}
-
-Value Value::operator[](std::string_view key) const {
-  return child({table().node_->toml->as_table()->get(key)}, key);
-}
-
-std::vector<Value> Value::tables() const {
-  if (!*this) return {};
-  const toml::array* array = node_->toml->as_array();
-  std::vector<Value> tables = array ? items(array->size()) : std::vector{*this};
-  std::erase_if(tables, [&](const Value& item) {
-    return !attempt([&] {
-      if (!item.node_->toml->is_table()) item.fail(fmt::format("must be a table, written [[{}]]", key_));
-    });
-  });
-  return tables;
-}
-
-void Value::allow_only(const Names& keys) const {
-  for (const auto& entry : *table().node_->toml->as_table()) {
-    const toml::key& key = entry.first;
-    if (std::ranges::count(keys, key.str()) > 0) continue;
-    attempt([&] {
-      throw Fault(
-          file_->path, key.source(),
-          fmt::format("unknown key {} in {}; {}", in_quotes(key.str()), key_, suggest(key.str(), keys)));
-    });
-    if (const auto meant = meant_by(key.str(), keys)) file_->misspelt.emplace(node_->toml, *meant);
-  }
-}
-
-void Value::allow_one_of(const Names& keys) const {
-  std::string_view found;
-  for (const std::string_view key : keys) {
-    if (!(*this)[key]) continue;
-    if (!found.empty()) (*this)[key].fail(fmt::format("cannot be given together with {}", found));
-    found = key;
-  }
-}
-
-double Value::number() const {
-  if (required().toml->is_string()) fail("must be a number, without quotes");
-  const std::optional<double> value = node_->toml->value<double>();
-  if (!node_->toml->is_number() || !value || !std::isfinite(*value)) fail("must be a finite number");
-  return *value;
-}
-
-double Value::positive() const {
-  if (number() <= 0) fail("must be above 0");
-  return number();
-}
-
-double Value::not_negative_or(double fallback) const {
-  if (number_or(fallback) < 0) fail("must not be negative");
-  return number_or(fallback);
-}
-
-std::vector<Value> Value::items(size_t count) const {
-  const toml::array* array = required().toml->as_array();
-  if (!array || array->size() != count) fail(fmt::format("must be a list of {} numbers", count));
-  std::vector<Value> items;
-  for (const toml::node& item : *array) items.push_back(child({&item}, key_));
-  return items;
-}
-
-DVec3 Value::vector() const {
-  const std::vector<Value> xyz = items(3);
-  return {xyz[0].number(), xyz[1].number(), xyz[2].number()};
-}
-
-DVec3 Value::factors_or(double fallback) const {
-  return !*this || node_->toml->is_number() ? DVec3(number_or(fallback)) : vector();
-}
-
-Vec3 Value::color() const {
-  const Vec3 color = factors_or(1);
-  if (smallest(color) < 0) fail("must not be negative");
-  return color;
-}
-
-std::string Value::text() const {
-  if (!required().toml->is_string()) fail("must be text in quotes");
-  return node_->toml->as_string()->get();
-}
-
-std::string Value::choice(const Names& names) const {
-  if (!*this) fail(fmt::format("is missing; choose from {}", fmt::join(names, ", ")));
-  if (std::ranges::count(names, text()) == 0)
-    fail(fmt::format("{} is unknown; {}", in_quotes(text()), suggest(text(), names)));
-  return text();
-}
-
-std::filesystem::path Value::path() const {
-  std::string name = text();
-  // In double quotes, "models\tree.glb" holds a tab.
-  if (name.empty() || std::ranges::any_of(name, [](char c) { return std::iscntrl(u8(c)); }))
-    fail(fmt::format("{} is not a file's name; separate folders with /", in_quotes(name)));
-  std::ranges::replace(name, '\\', '/');
-  return file_->path.parent_path() / name;
+} catch (const FileError& error) {
+  source_->note(nodes_->place, error.what());
+  return false;
 }
 
 }  // namespace twinlight::scene_file

@@ -1,92 +1,84 @@
-// TOML values that check their own type, and whose errors start with file:line:column.
+// The values of a scene file, with the defaults that format.cpp declares.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <string>
-#include <vector>
 
-#include "core/math.h"
 #include "io/input.h"
+#include "io/scene_file/format.h"
 
 namespace twinlight::scene_file {
 
-using Names = std::vector<std::string_view>;
+class Source;
 
-/// A value in a parsed file, or the absence of one. Reading an absent value without a fallback throws
-/// FileError, as does a value of the wrong type.
+/// Types and ranges are checked when a file is opened. Reading a value that has failed that check, or that is
+/// absent and has no default, ends the enclosing attempt() without a second message.
 class Value {
  public:
-  /// The whole file, as a table.
-  static Value parse(const std::filesystem::path& path, Faults faults);
+  /// The whole file, as a table. Throws FileError if it cannot be read.
+  static Value open(const std::filesystem::path& path);
+  /// Of the file that this is in.
+  std::vector<SceneFileFault> faults() const;
 
-  explicit operator bool() const { return is_present_; }
+  /// Whether the file gives it.
+  explicit operator bool() const { return is_given_; }
   Value operator[](std::string_view key) const;
-  /// Both [name] and [[name]] give tables. An absent value has none.
-  std::vector<Value> tables() const;
-  Value table() const;
+  /// For a table that has only its defaults if it is absent.
+  Value or_empty_table() const;
+  const std::string& key() const { return key_; }
+  /// Those of a list. Another value is its own only item, and an absent one has none.
+  std::vector<Value> items() const;
+  /// Those of a table, in the file's order.
+  std::vector<Value> members() const;
+  /// For sorting the values of one file.
+  bool stands_before(const Value& other) const;
 
-  /// Any other key of this table is a fault, as in attempt(), that suggests the nearest of these.
-  void allow_only(const Names& keys) const;
-  /// Refuses two of these keys together.
-  void allow_one_of(const Names& keys) const;
+  bool is_table() const;
+  bool is_list() const;
+  bool is_text() const;
+  bool is_flag() const;
 
-  /// Numbers are finite, and may be written as integers.
   double number() const;
-  double number_or(double fallback) const { return *this ? number() : fallback; }
-  double positive() const;
-  double not_negative_or(double fallback) const;
-  std::vector<Value> items(size_t count) const;
-  DVec3 vector() const;
-  DVec3 vector_or(DVec3 fallback) const { return *this ? vector() : fallback; }
-  /// Three numbers, or one for all three.
-  DVec3 factors_or(double fallback) const;
-  /// As factors_or(1), and not negative.
-  Vec3 color() const;
-
+  u32 integer() const { return u32(number()); }
+  bool flag() const;
   std::string text() const;
-  std::string text_or(std::string_view fallback) const { return *this ? text() : std::string(fallback); }
-  /// A string that must be one of these.
-  std::string choice(const Names& names) const;
   /// Relative to the scene file.
   std::filesystem::path path() const;
+  /// One number stands for all.
+  DVec2 pair() const { return {component(0), component(1)}; }
+  DVec3 vector() const { return {component(0), component(1), component(2)}; }
+  /// Linear.
+  Vec3 color() const;
 
-  /// The message follows the value's key: fail("must be a number").
+  /// As file:line:column.
+  std::string place() const;
+  /// Ends the attempt. The message follows the value's key: fail("must not be zero").
   [[noreturn]] void fail(std::string_view message) const;
-  /// Calls read(), and puts this value's place in front of a FileError from it.
-  template <class Read>
-  auto blame(Read read) const {
-    try {
-      return read();
-    } catch (const FileError& error) {
-      fail_here(error.what());
-    }
-  }
+  /// Fails, and suggests the nearest of the names.
+  [[noreturn]] void refuse_name(std::string_view text, const std::vector<std::string>& names) const;
 
-  /// Takes steps that do not depend on each other, and tells whether all succeeded. If all faults are wanted,
-  /// that of a step is noted and the next step is taken. Otherwise it is thrown.
+  /// Takes steps that do not depend on each other, and tells whether all succeeded. A fault is noted, and so
+  /// is any other FileError, at this value's place.
   template <class... Steps>
   bool attempt(Steps... steps) const {
     bool succeeded = true;
     ((succeeded &= take_step(steps)), ...);
     return succeeded;
   }
-  /// Throws SceneFileFaults if there are any.
-  void throw_noted_faults() const;
 
  private:
-  struct File;
-  struct Node;
-  Value child(const Node& node, std::string_view key) const;
-  const Node& required() const;
-  [[noreturn]] void fail_here(std::string_view message) const;
+  struct Nodes;
+  Value child(const Nodes& nodes, const Type& type, std::string_view key, bool is_given) const;
+  const Nodes& sound() const;
+  double component(size_t index) const;
   bool take_step(const std::function<void()>& step) const;
 
-  std::shared_ptr<File> file_;
-  std::shared_ptr<const Node> node_;  // or, if the value is absent, the table that lacks it
-  bool is_present_ = true;
+  std::shared_ptr<Source> source_;
+  std::shared_ptr<const Nodes> nodes_;
+  const Type* type_ = nullptr;
   std::string key_;
+  bool is_given_ = true;
 };
 
 }  // namespace twinlight::scene_file

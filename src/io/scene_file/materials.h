@@ -1,0 +1,39 @@
+// The materials of a scene file: named ones, inline ones, and changes to those of models.
+#pragma once
+
+#include "io/maps.h"
+#include "io/scene_file/value.h"
+
+namespace twinlight::scene_file {
+
+/// Each number that it gives is a material of the scene.
+class Materials {
+ public:
+  explicit Materials(Scene& scene) : scene_(scene) {}
+
+  /// The name is the table's key. Of two with one name, the first counts.
+  void define(const Value& table);
+  /// From a name, a table or nothing.
+  u32 for_shape(const Value& choice, const std::string& shape_name);
+  /// The named one, or a copy of the model's own with the table's changes.
+  u32 in_place_of(u32 own, const Value& choice);
+
+  /// Whether a table has given any of them emission.
+  bool glow() const { return glow_; }
+
+  /// Comes last, and reads all pictures at once.
+  void add_textures(const Warn& warn) { add_maps(maps_, scene_, warn); }
+
+ private:
+  u32 add(const std::string& name, const Material& start);
+  void read(const Value& table, u32 number, bool takes_defaults);
+  u32 named(const Value& name) const;
+
+  Scene& scene_;
+  std::map<std::string, u32> named_;
+  std::map<u32, Maps> maps_;
+  u32 default_ = kNone;
+  bool glow_ = false;
+};
+
+}  // namespace twinlight::scene_file

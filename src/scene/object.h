@@ -1,0 +1,17 @@
+// A mesh at a place.
+#pragma once
+
+#include <string>
+
+#include "core/math.h"
+
+namespace twinlight {
+
+/// One placed mesh. The id pass numbers objects from 1.
+struct Object {
+  std::string name;
+  u32 mesh = 0;
+  DMat4 to_world = DMat4(1);  // affine; it may shear, mirror or flatten
+};
+
+}  // namespace twinlight
