@@ -8,6 +8,7 @@
 #include "io/pictures/hdr.h"
 #include "io/pictures/jpeg.h"
 #include "io/pictures/ktx.h"
+#include "io/pictures/png_reader.h"
 #include "io/pictures/stb.h"
 #include "io/pictures/stored_picture.h"
 
@@ -53,6 +54,7 @@ DecodedImage decode_image(ByteSpan bytes, ImageRole role) {
   if (start.starts_with("\xabKTX 20")) return {read_ktx2(bytes)};
   if (start.starts_with("#?")) return from_floats(read_hdr(bytes), role);
   if (start.starts_with("v/1\x01")) return from_floats(read_exr(bytes), role);
+  if (std::optional<Image> image = read_plain_png(bytes)) return {std::move(*image)};
   return {read_stb_image(bytes)};
 }
 

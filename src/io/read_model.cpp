@@ -37,7 +37,7 @@ Input read_model(const std::filesystem::path& path, const Selection& selection, 
 
 Input model_input(Scene model) {
   // A model without a camera is a prop, and what glows on it is a detail that would not light it.
-  const bool is_lit = !model.lights.empty() || (!model.cameras.empty() && has_emitters(model));
+  const bool is_lit = !model.lights.empty() || (!model.cameras.empty() && has_lamps(model));
   return {std::move(model), is_lit ? LitBy::models : LitBy::nothing};
 }
 

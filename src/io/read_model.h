@@ -10,7 +10,7 @@ namespace twinlight {
 /// file.
 Input read_model(const std::filesystem::path& path, const Selection& selection, const Warn& warn);
 
-/// A model lights itself if it has punctual lights, or both a camera and emitters.
+/// A model lights itself if it has punctual lights, or both a camera and glowing lamps.
 Input model_input(Scene model);
 
 }  // namespace twinlight

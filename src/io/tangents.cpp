@@ -3,14 +3,17 @@
 #include <meshoptimizer.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>
+#include <tbb/parallel_invoke.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
+#include <memory>
 #include <numeric>
 #include <set>
 
 #include "core/error.h"
+#include "io/allocate.h"
 
 namespace twinlight {
 namespace {
@@ -51,20 +54,29 @@ struct FaceShares {
   float handedness;  // 0 if its UVs have no area
 };
 
+// In doubles, whose squares stay in range at any scale. Zero stays zero.
+DVec3 direction_of(DVec3 v) { return v * (1 / std::sqrt(glm::dot(v, v) + 1e-300)); }
+
+// The arc cosine is Abramowitz and Stegun's formula 4.4.45.
+double angle_between(DVec3 a, DVec3 b) {
+  const double cosine = glm::dot(a, b) / std::sqrt(glm::dot(a, a) * glm::dot(b, b) + 1e-300);
+  const double x = std::min(std::abs(cosine), 1.0);
+  const double acute = (((-0.0187293 * x + 0.074261) * x - 0.2121144) * x + 1.5707288) * std::sqrt(1 - x);
+  return cosine < 0 ? kPi - acute : acute;
+}
+
 FaceShares shares_of(const std::array<Vertex, 3>& v) {
   const Vec2 uv1 = v[1].uv - v[0].uv, uv2 = v[2].uv - v[0].uv;
   const float area = cross(uv1, uv2), turn = area < 0 ? -1 : 1;
-  const Vec3 along_u =
-      ((v[1].position - v[0].position) * uv2.y - (v[2].position - v[0].position) * uv1.y) * turn;
+  const DVec3 edges[] = {v[1].position - v[0].position, v[2].position - v[1].position,
+                         v[0].position - v[2].position};
+  const DVec3 along_u = edges[0] * double(uv2.y * turn) + edges[2] * double(uv1.y * turn);
   FaceShares shares = {{}, area == 0 ? 0 : -turn};  // v runs down the picture
   for (int i = 0; i < 3; ++i) {
-    const Vec3 normal = unit(v[i].normal);
-    const auto level = [&](Vec3 direction) {
-      return unit_at_any_scale(direction - normal * dot(normal, direction));
-    };
-    const float cosine =
-        dot(level(v[(i + 1) % 3].position - v[i].position), level(v[(i + 2) % 3].position - v[i].position));
-    shares.at_corner[i] = level(along_u) * std::acos(clamp_to(cosine, -1.0f, 1.0f));
+    const DVec3 normal = v[i].normal;
+    const auto level = [&](DVec3 direction) { return direction - normal * glm::dot(normal, direction); };
+    shares.at_corner[i] =
+        direction_of(level(along_u)) * angle_between(level(edges[i]), level(-edges[(i + 2) % 3]));
   }
   return shares;
 }
@@ -73,23 +85,28 @@ Remade with_tangents(const Scene& scene, const Primitive& primitive, const Textu
   Remade made = used_vertices(scene, primitive);
   const size_t count = made.sources.size();
   std::vector<Vertex> vertices;
-  vertices.reserve(count);
+  reserve_pages(vertices, count);
   for (const u32 source : made.sources) {
     const Vec2 uv = scene.uvs[primitive.first_uv[slot.uv_set] + source];
     // Adding 0 turns -0 into 0, so that equal vertices have equal bytes.
     vertices.push_back({scene.positions[primitive.first_position + source] + 0.0f,
-                        scene.normals[primitive.first_normal + source] + 0.0f,
+                        direction_of(scene.normals[primitive.first_normal + source]) + 0.0,
                         slot.u_axis * uv.x + slot.v_axis * uv.y + 0.0f});
   }
   std::vector<u32> welded(count);
-  const size_t distinct =
-      meshopt_generateVertexRemap(welded.data(), nullptr, count, vertices.data(), count, sizeof(Vertex));
-
-  std::vector<FaceShares> faces(primitive.element_count);
-  tbb::parallel_for(size_t(0), faces.size(), [&](size_t i) {
-    const u32* corners = &made.indices[3 * i];
-    faces[i] = shares_of({vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]});
-  });
+  size_t distinct = 0;
+  const auto faces = std::make_unique_for_overwrite<FaceShares[]>(primitive.element_count);
+  tbb::parallel_invoke(
+      [&] {
+        distinct = meshopt_generateVertexRemap(welded.data(), nullptr, count, vertices.data(), count,
+                                               sizeof(Vertex));
+      },
+      [&] {
+        tbb::parallel_for(size_t(0), size_t(primitive.element_count), [&](size_t i) {
+          const u32* corners = &made.indices[3 * i];
+          faces[i] = shares_of({vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]});
+        });
+      });
 
   // A vertex takes the handedness of its first face. Its twin serves the faces that have the other.
   std::vector<std::array<Vec3, 2>> sums(distinct, {Vec3(0), Vec3(0)});
@@ -109,12 +126,13 @@ Remade with_tangents(const Scene& scene, const Primitive& primitive, const Textu
     }
     made.indices[corner] = twins[vertex];
   }
-  for (size_t i = 0; i < made.tangents.size(); ++i) {
+  tbb::parallel_for(size_t(0), made.tangents.size(), [&](size_t i) {
     const bool is_left = made.tangents[i].w < 0;
-    const Vec3 tangent = unit(sums[welded[i]][is_left]);
-    const Vec3 any_tangent = Basis::around(unit(scene.normals[primitive.first_normal + made.sources[i]])).x;
-    made.tangents[i] = {length_squared(tangent) > 0.5f ? tangent : any_tangent, is_left ? -1 : 1};
-  }
+    Vec3 tangent = direction_of(sums[welded[i]][is_left]);
+    if (!(largest(abs_of(tangent)) > 0))
+      tangent = Basis::around(direction_of(scene.normals[primitive.first_normal + made.sources[i]])).x;
+    made.tangents[i] = {tangent, is_left ? -1 : 1};
+  });
   return made;
 }
 

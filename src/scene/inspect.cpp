@@ -37,6 +37,16 @@ bool keeps_axes(const DMat4& m) {
   return true;
 }
 
+// Whether it holds for the material of any placed triangle.
+bool any_placed(const Scene& scene, bool (*holds)(const Material&)) {
+  for (const Object& object : scene.objects)
+    for (const Primitive& primitive : scene.meshes[object.mesh].primitives)
+      if (primitive.topology == Topology::triangles && primitive.element_count > 0 &&
+          holds(scene.materials[primitive.material]))
+        return true;
+  return false;
+}
+
 }  // namespace
 
 Bounds around_corners(const Box& box, const DMat4& to_world) {
@@ -86,12 +96,13 @@ u64 count_elements(const Scene& scene, Topology topology) {
 }
 
 bool has_emitters(const Scene& scene) {
-  for (const Object& object : scene.objects)
-    for (const Primitive& primitive : scene.meshes[object.mesh].primitives)
-      if (primitive.topology == Topology::triangles && primitive.element_count > 0 &&
-          largest(scene.materials[primitive.material].emission) > 0)
-        return true;
-  return false;
+  return any_placed(scene, [](const Material& material) { return largest(material.emission) > 0; });
+}
+
+bool has_lamps(const Scene& scene) {
+  return any_placed(scene, [](const Material& material) {
+    return largest(material.emission) > (material.emission_texture.texture == kNone ? 0 : 1);
+  });
 }
 
 }  // namespace twinlight

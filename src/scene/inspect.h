@@ -28,5 +28,7 @@ u64 count_elements(const Scene& scene, Topology topology);
 
 /// Whether any placed triangle glows.
 bool has_emitters(const Scene& scene);
+/// The same without textures that are no brighter than white paper, which are labels, screens and trim.
+bool has_lamps(const Scene& scene);
 
 }  // namespace twinlight

@@ -62,11 +62,11 @@ struct LayeredBsdfOf {
     return sum;
   }
 
-  /// The sum of reflect(BsdfOf), for lights so wide that sheen is as good as diffuse.
+  /// The sum of reflect(BsdfOf). Sheen is left out, or counts as diffuse.
   template <class Reflect>
-  TL_INLINE Vec3Of<F> sum_over_layers(Reflect reflect) const {
+  TL_INLINE Vec3Of<F> sum_over_layers(Reflect reflect, bool with_sheen) const {
     BsdfOf<F> layer = core;
-    if (has_sheen) layer.base_albedo += sheen.albedo;
+    if (has_sheen && with_sheen) layer.base_albedo += sheen.albedo;
     Vec3Of<F> sum(0.0f);
     TL_NO_UNROLL
     for (bool is_last = !has_clearcoat;; is_last = true, layer = clearcoat) {

@@ -42,6 +42,12 @@ struct SheenOf {
     return {color, color * albedo, sheen_alpha_of(roughness), cos_out};
   }
 
+  /// The axis of the cosine lobe that is most like this one, of any length. Fibres scatter light back, so it
+  /// leans to the viewer's side. The numbers are fitted.
+  TL_INLINE Vec3Of<F> lobe_axis(Vec3Of<F> normal, Vec3Of<F> out) const {
+    return out + normal * (sqrt_of(alpha) * (3.6f - 3 * cos_out) - cos_out);
+  }
+
   /// The BRDF times the cosine of `in`.
   TL_INLINE Vec3Of<F> evaluate(Vec3Of<F> normal, Vec3Of<F> in, Vec3Of<F> half) const {
     const Vec4Of<F> arguments(cos_out, dot(normal, in), dot(normal, half), alpha);

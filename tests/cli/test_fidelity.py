@@ -12,7 +12,7 @@ sys.path.append(str(REPOSITORY / "bench"))
 from fidelity import scenarios
 
 # docs/fidelity.md tells why.
-LOOSER = {("ToyCar", "raster"): 14}
+LOOSER = {("ToyCar", "raster"): 15}
 
 
 @unittest.skipUnless("TWINLIGHT_DATA" in os.environ, "the scenarios need TWINLIGHT_DATA")

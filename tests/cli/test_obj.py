@@ -18,6 +18,7 @@ vt 0 1
 usemtl my paint
 f 1/1 2/2 3/3 4/4
 """
+KINDS_OF_PICTURE = ["a.png RGBA", "a.png P", "a.jpg RGB", "a.jpg CMYK", "a.webp RGB", "a.tga RGB", "a.bmp RGB"]
 
 
 class Obj(ProgramTest):
@@ -44,6 +45,16 @@ class Obj(ProgramTest):
                 )
         assert_allclose(self.draw("map_Kd -o 0 0.5 -s 1 0.25 red 1.png")[40, 32], (1, 0, 0), atol=1e-6)
 
+    def test_every_kind_of_picture_gives_its_colour(self):
+        self.save("mats/a.mtl", "")
+        picture = Image.new("RGB", (8, 8), (0, 200, 255))
+        for name, mode in (ending_and_mode.split() for ending_and_mode in KINDS_OF_PICTURE):
+            with self.subTest(name=name, mode=mode):
+                picture.convert(mode, palette=Image.Palette.ADAPTIVE).save(self.folder / "model/mats" / name, quality=100)
+                assert_allclose(self.draw(f"map_Kd {name}")[32, 32], (0, 0.5776, 1), atol=0.02)
+        (self.folder / "model/mats/a.hdr").write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\0\x40\xc0\x80")
+        assert_allclose(self.draw("map_Kd a.hdr")[32, 32], (0, 0.25, 0.75), atol=0.006)
+
     def test_it_is_the_same_however_an_editor_saved_it(self):
         clean = self.draw("Kd 0.2 0.4 0.6")
         assert_allclose(clean[32, 32], (0.2, 0.4, 0.6), 1e-6)
@@ -52,6 +63,7 @@ class Obj(ProgramTest):
             + CARD.replace("\n", "  # a note\r\n")
             .replace("a.mtl  # a note", "a.mtl")
             .replace("paint  # a note", "paint"),
+            CARD.replace("\n", "\r"),
             CARD.replace(" -1", "\t-1.0e+0").rstrip(),
             CARD.replace("1/1 2/2 3/3 4/4", "-4/-4 -3/-3 \\\n -2/-2 -1/-1"),
         ):
@@ -84,6 +96,20 @@ class Obj(ProgramTest):
             self.save("a.obj", f"v 0 0 0\nv 1 0 0\nv 0 1 0\n{first}\nf 1 2 3\n{second}\nl 1 2 3\n")
             report = self.json_from("info model/a.obj")
             self.assertEqual((report["objects"], report["triangles"], report["lines"]), (names, 1, 2))
+
+    def test_a_long_file_keeps_its_state_and_its_line_numbers(self):
+        filler = ("# " + "x" * 997 + "\r\n") * 1100
+        head, face = CARD.split("f ")
+        obj = head.replace("vt 0 0", filler + "vt 0 0") + filler + "f -4/1 -3/2 \\\r\n -2/3 -1/4\n"
+        assert_array_equal(self.draw("Kd 0.2 0.4 0.6", obj=obj), self.draw("Kd 0.2 0.4 0.6"))
+        self.save("a.obj", obj + "f 9 " + face)
+        self.assert_fails("check model/a.obj", 1, "line 2213: there is no vertex 9")
+
+    def test_survey_coordinates_keep_their_precision(self):
+        far = "".join(f"v {9999999.125 + x} {y + 5e6} -1\n" for x, y in ((-0.1, -1), (0.1, -1), (0, 1)))
+        self.save("a.obj", far + "v nan 0 0\nf 1 2 3\nf 1 2 4")
+        bounds = self.json_from("info model/a.obj")["bounds"]
+        assert_allclose(bounds["max"], (9999999.225, 5000001, -1), rtol=0, atol=1e-6)
 
     def test_what_is_missing_or_broken_is_named(self):
         self.save("a.obj", CARD)

@@ -39,8 +39,8 @@ class SceneFiles(ProgramTest):
         )
         self.assertIn("6x4, raster, 3 spp", self.run_program("render s.toml -o a.png").stderr)
         assert_array_equal(self.read("a.png")[0, 0], (0, 128, 255, 255))
-        self.run_program("render s.toml --size 3x3 --camera 1 --eye 0,0,5 -o depth=a.npy")
-        assert_allclose(self.read("a.npy"), [[0, 0, 0], [0, 4, 0], [0, 0, 0]], atol=1e-5)
+        self.run_program("render s.toml --size 3x3 --camera 1 --eye 0,0,9 -o depth=a.npy")
+        assert_allclose(self.read("a.npy"), [[0, 0, 0], [0, 8, 0], [0, 0, 0]], atol=1e-5)
 
     def test_every_setting_is_an_option_that_takes_its_whole_range(self):
         for key, schema in json.loads(SCHEMA.read_text())["definitions"]["render"]["properties"].items():

@@ -90,4 +90,42 @@ TEST_CASE("textures") {
   }
 }
 
+TEST_CASE("the extensions for films, grain and light that passes") {
+  Gltf file;
+  const Material m = file.with(R"({"materials": [{"extensions": {
+      "KHR_materials_iridescence": {"iridescenceFactor": 0.5, "iridescenceIor": 2, "iridescenceThicknessMaximum": 300},
+      "KHR_materials_anisotropy": {"anisotropyStrength": 0.25, "anisotropyRotation": 1.5707963},
+      "KHR_materials_dispersion": {"dispersion": 3},
+      "KHR_materials_diffuse_transmission": {"diffuseTransmissionFactor": 0.75, "diffuseTransmissionColorFactor": [1, 0, 0]}}}]})")
+                         .load()
+                         .materials.at(0);
+  CHECK((m.iridescence == 0.5f && m.film_ior == 2 && m.thinnest_film == 100 && m.thickest_film == 300));
+  CHECK((m.anisotropy == 0.25f && is_near(m.anisotropy_turn, {0, 1}) && m.dispersion == 3));
+  CHECK((m.translucency == 0.75f && m.translucency_color == Vec3(1, 0, 0)));
+}
+
+TEST_CASE(
+    "a picture's name may be another machine's, KTX2 has a fallback, and glossiness becomes roughness") {
+  Gltf file;
+  const u32 texel = 0x66000000;
+  const PictureFile picture = {
+      file.scratch / "maps/ä 1.png", Encoding::srgb, {1, 1, 4, ChannelType::uint8, &texel}};
+  write_pictures({&picture, 1});
+  file.with(R"({"extensionsRequired": ["KHR_texture_basisu"],
+      "textures": [{"source": 0, "extensions": {"KHR_texture_basisu": {"source": 1}}}], "images": [{}, {"uri": "a.ktx2"}],
+      "materials": [{"extensions": {"KHR_materials_pbrSpecularGlossiness":
+          {"glossinessFactor": 0.5, "specularGlossinessTexture": {"index": 0}}}}]})")
+      .primitive()["material"] = 0;
+  for (const char* uri :
+       {"maps/%C3%A4%201.png", "MAPS\\ä 1.PNG", "file:///C:/art/maps/ä%201.png", "/home/x/maps/ä 1.png"}) {
+    file["/images/0/uri"] = uri;
+    const Loaded scene = file.load();
+    const Material& material = scene.materials.at(0);
+    CHECK(scene.warnings.empty());
+    CHECK((material.roughness == 1 && material.specular_color_texture.texture == 0));
+    CHECK(scene.images[scene.textures.at(material.metallic_roughness_texture.texture).image].texels[0] ==
+          204 << 8);
+  }
+}
+
 }  // namespace twinlight::test

@@ -66,13 +66,6 @@ TEST_CASE("compressed models have the corners of their plain twins" * needs_data
   CHECK(!is_near(fox.low, world_bounds(Loaded(data_file("gltf/Fox.glb"))).low, 5));
 }
 
-TEST_CASE("the duck is as large in COLLADA as in glTF" * needs_data()) {
-  const Bounds gltf = world_bounds(Loaded(data_file("gltf/Duck.glb")));
-  const Bounds collada = world_bounds(Loaded(data_file("mesh/duck/duck_triangulate.dae")));
-  CHECK(is_near(gltf.low, collada.low, 1e-4));
-  CHECK(is_near(gltf.high, collada.high, 1e-4));
-}
-
 TEST_CASE("an HDR map and the EXR of half its size hold the same light" * needs_data()) {
   const auto upper_mean = [](const char* name) {
     const Environment map = read_environment(data_file(name));

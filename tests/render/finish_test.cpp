@@ -108,6 +108,22 @@ TEST_CASE("anisotropy spreads a highlight along the tangent, turned by its rotat
   check_every_mode(stage, color, 0.02 * color.x);
 }
 
+TEST_CASE("rasterized sheen takes its light from where traced sheen does") {
+  Stage stage = path_stage(256, 32);
+  stage.add_sphere({.base_color = {0, 0, 0, 1},
+                    .metallic = 0,
+                    .specular = 0,
+                    .sheen_color = Vec3(1),
+                    .sheen_roughness = 0.5f},
+                   moved({0, 0, -1.5}));
+  stage.scene.environment = Environment::studio();
+  on_every_device([&](Renderer& renderer) {
+    Stage rasterized = stage;
+    rasterized.request.mode = Mode::raster, rasterized.request.samples = 16;
+    CHECK(relative_error(rasterized.render(renderer), stage.render(renderer)) < 0.2);
+  });
+}
+
 TEST_CASE("a translucent sheet shows the light behind it in its own colour") {
   Stage stage = swatch();
   Material leaf = matte();

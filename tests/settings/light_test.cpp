@@ -33,6 +33,10 @@ TEST_CASE("a model gets the studio unless it has lights, or both a camera and em
   CHECK_FALSE(plan_shot({scene, LitBy::scene_file}, {}).scene->environment);
   scene.cameras.emplace_back();
   CHECK_FALSE(model_shot(scene).scene->environment);
+  scene.materials[0].emission_texture.texture = 0;
+  CHECK(has_studio(model_shot(scene)));
+  scene.materials[0].emission = Vec3(2);
+  CHECK_FALSE(model_shot(scene).scene->environment);
   scene.materials[0].emission = Vec3(0);
   CHECK(has_studio(model_shot(scene)));
   scene.lights.emplace_back();

@@ -20,8 +20,8 @@ constexpr std::pair<aiTextureType, MapKind> kMapKinds[] = {
 
 template <class T>
 T property(const aiMaterial& material, const char* key, unsigned type, unsigned index, T otherwise) {
-  material.Get(key, type, index, otherwise);
-  return otherwise;
+  T value = otherwise;
+  return material.Get(key, type, index, value) == AI_SUCCESS ? value : otherwise;
 }
 
 Vec3 vector_of(aiColor3D color) { return {color.r, color.g, color.b}; }

@@ -3,6 +3,8 @@
 #include <tbb/parallel_for.h>
 #include <turbojpeg.h>
 
+#include <algorithm>
+
 #include "core/color.h"
 #include "io/pictures/stored_picture.h"
 
@@ -17,6 +19,12 @@ u8 over_white(u8 encoded, u8 alpha) {
   if (alpha == 255) return encoded;
   if (alpha == 0) return 255;
   return to_byte(linear_to_srgb(lerp(1.0f, srgb_to_linear(float(encoded) / 255), float(alpha) / 255)));
+}
+
+// As Adobe stores them, 255 is no ink.
+u32 from_inks(u32 inks) {
+  const auto under_black = [&](int shift) { return ((inks >> shift & 255) * (inks >> 24) + 127) / 255; };
+  return pack_rgba8(under_black(0), under_black(8), under_black(16), 255u);
 }
 
 // Many encoders leave harmless oddities, which are only warnings. So is a file that was cut short.
@@ -42,9 +50,11 @@ Image read_jpeg(ByteSpan bytes) {
   if (count / 512 > bytes.size()) throw FileError("the JPEG is too short for its size");
   reserve_pages(image.texels, count);
   image.texels.resize(count);
+  const bool has_inks = color_space == TJCS_CMYK || color_space == TJCS_YCCK;
   check_decoded(codec, tjDecompress2(codec.get(), bytes.data(), bytes.size(),
                                      reinterpret_cast<u8*>(image.texels.data()), image.width, 0, image.height,
-                                     TJPF_RGBA, TJFLAG_LIMITSCANS));
+                                     has_inks ? TJPF_CMYK : TJPF_RGBA, TJFLAG_LIMITSCANS));
+  if (has_inks) std::ranges::transform(image.texels, image.texels.begin(), from_inks);
   return image;
 }
 

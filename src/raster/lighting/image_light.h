@@ -47,6 +47,12 @@ struct ImageLight {
     return levels.color_at(Vec2Of<F>(place.x * last, place.y * last + to_float(first_row_of(level))));
   }
 
+  /// The mean radiance under a cosine lobe.
+  template <Real F>
+  TL_INLINE Vec3Of<F> around(Vec3Of<F> axis) const {
+    return levels.entries ? blurred(kLevels - 1, place_of(axis)) : Vec3Of<F>(sharp.texels[0]);
+  }
+
   template <Real F>
   TL_INLINE Vec3Of<F> reflected(const BsdfOf<F>& bsdf) const {
     if (!levels.entries) return (bsdf.base_albedo + bsdf.specular_albedo) * sharp.texels[0];

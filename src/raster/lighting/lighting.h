@@ -29,7 +29,11 @@ struct Lighting {
 
   template <Real F>
   TL_INLINE Vec3Of<F> from_environment(const LayeredBsdfOf<F>& bsdf) const {
-    return bsdf.sum_over_layers([&](const BsdfOf<F>& layer) { return image.reflected(layer); });
+    const Vec3Of<F> sum =
+        bsdf.sum_over_layers([&](const BsdfOf<F>& layer) { return image.reflected(layer); }, false);
+    if (!bsdf.has_sheen) return sum;
+    return sum +
+           bsdf.sheen.albedo * image.around(bsdf.sheen.lobe_axis(bsdf.core.specular_normal, bsdf.core.out));
   }
 
   template <Real F>

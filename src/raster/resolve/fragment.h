@@ -66,7 +66,7 @@ struct FragmentShader {
             return lighting.from_area_lights(layer, lit);
           };
           if (kFeatures == Features::all && lighting.area_light_count > 0)
-            fragment.color += bsdf.sum_over_layers(from_areas);
+            fragment.color += bsdf.sum_over_layers(from_areas, true);
         }
         if (!bsdf.is_translucent) break;
       }
