@@ -109,7 +109,7 @@ Scene foliage(int leaves) {
                                             .alpha_mode = AlphaMode::mask,
                                             .double_sided = true,
                                             .base_color_texture = {.texture = 0}});
-  scene.images = {leaf_image()};
+  scene.add_image(leaf_image());
   scene.textures = {Texture{}};
   begin_object(scene);
   Random random;

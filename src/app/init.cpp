@@ -41,9 +41,9 @@ color = "#c8452c"
 roughness = 0.4
 clearcoat = 1       # Try metallic = 1, or transmission = 1 with roughness = 0.
 
-[environment]       # Or preset = "studio", or path = "room.hdr".
-preset = "sky"
-sun_elevation = 40
+{off}[environment]       # Or preset = "studio", or path = "room.hdr".
+{off}preset = "sky"
+{off}sun_elevation = 40
 
 # [[light]]         # Also: sun, point, spot, disc.
 # type = "rectangle"
@@ -81,10 +81,11 @@ std::string quoted_path(const fs::path& model, const fs::path& output) try {
   throw FileError(model.string() + ": a scene file can name it only if its name is UTF-8");
 }
 
-std::string starter_text(const Bounds& bounds, const std::string& subject) {
+std::string starter_text(const Bounds& bounds, const std::string& subject, bool lights_itself) {
   const DVec3 middle = bounds.center();
   const double size = bounds.high == bounds.low ? 1 : glm::distance(bounds.low, bounds.high);
-  return fmt::format(kStarter, fmt::arg("subject", subject), fmt::arg("target", list_of(middle, size)),
+  return fmt::format(kStarter, fmt::arg("subject", subject), fmt::arg("off", lights_itself ? "# " : ""),
+                     fmt::arg("target", list_of(middle, size)),
                      fmt::arg("eye", list_of(middle + size * DVec3(1, 0.6, 1.5), size)),
                      fmt::arg("floor", list_of({middle.x, bounds.low.y, middle.z}, size)),
                      fmt::arg("floor_size", 40 * size), fmt::arg("lamp_size", size),
@@ -96,17 +97,21 @@ std::string starter_text(const Bounds& bounds, const std::string& subject) {
 ExitCode run_init(const fs::path& model, const fs::path& output) {
   if (!is_scene_file(output)) throw UsageError(output.string() + ": a scene file's name must end in .toml");
   Bounds bounds = {{-0.5, 0, -0.5}, {0.5, 1, 0.5}};
+  bool lights_itself = false;
   if (!model.empty()) {
-    const Scene scene = load_scene(model, warning_printer());
+    const Input input = load_input(model, warning_printer());
+    const Scene& scene = input.scene;
+    lights_itself = input.lit_by != LitBy::nothing;
     warn_if_empty(scene, model, warning_printer(true));
     if (const Bounds own = world_bounds(scene); !own.is_empty()) bounds = own;
   }
   if (std::error_code error; exists(fs::symlink_status(output, error)))
     throw FileError(output.string() + ": exists already, and is left as it is");
   OutputSet files;
-  files.add_text(output,
-                 starter_text(bounds, model.empty() ? std::string(kBall)
-                                                    : fmt::format(kModel, quoted_path(model, output))));
+  files.add_text(output, starter_text(bounds,
+                                      model.empty() ? std::string(kBall)
+                                                    : fmt::format(kModel, quoted_path(model, output)),
+                                      lights_itself));
   files.commit();
   print_note(fmt::format("wrote {0}; see it with: twinlight render {0} -o scene.png", output.string()));
   return ExitCode::done;

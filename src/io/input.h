@@ -12,6 +12,7 @@ enum class LitBy : u8 { nothing, models, scene_file };
 struct Input {
   Scene scene;
   LitBy lit_by = LitBy::nothing;
+  bool has_sky = false;  // the last light is then part of the environment
   /// A scene file's settings, as the names and values of the command's options.
   std::vector<std::pair<std::string, std::string>> options;
 };

@@ -76,7 +76,7 @@ class MapPacker {
     for (Source& source : sources_) {
       if (!source.path.empty()) scene.linked_files.push_back(source.path);
       if (source.problem.empty())
-        source.image = add(std::move(source.decoded.image));
+        source.image = scene_.add_image(std::move(source.decoded.image));
       else
         warn(source.problem);
     }
@@ -103,7 +103,7 @@ class MapPacker {
         break;
       case MapKind::bump:
       case MapKind::normal:
-        if (kind == MapKind::normal || holds_normals(scene_.images[source.image]))
+        if (kind == MapKind::normal || holds_normals(*scene_.images[source.image]))
           material.normal_texture = whole(), material.normal_scale = map.strength;
         break;
       case MapKind::opacity:
@@ -123,7 +123,6 @@ class MapPacker {
                                       : ImageRole::data};
   }
 
-  u32 add(Image image) { return scene_.images.push_back(std::move(image)), u32(scene_.images.size() - 1); }
   u32 image_of(TextureSlot slot) const {
     return slot.texture == kNone ? kNone : scene_.textures[slot.texture].image;
   }
@@ -140,22 +139,23 @@ class MapPacker {
     const auto [entry, is_new] = packed_.try_emplace({base, u32(channel), image, u32(source_channel)});
     const Image white = {1, 1, {~0u}};
     if (is_new)
-      entry->second = add(with_channel(base == kNone ? white : scene_.images[base], channel,
-                                       scene_.images[image], source_channel));
+      entry->second = scene_.add_image(with_channel(base == kNone ? white : *scene_.images[base], channel,
+                                                    *scene_.images[image], source_channel));
     slot = base == kNone ? slot_for(entry->second, map.sampling, map.placement)
                          : slot_for(entry->second, scene_.textures[slot.texture], slot);
   }
 
   void add_opacity(const Map& map, u32 image, Material& material) {
     TextureSlot& slot = material.base_color_texture;
-    const bool has_alpha = share_where(scene_.images[image], [](u32 texel) { return texel >> 24 < 255; }) > 0;
+    const bool has_alpha =
+        share_where(*scene_.images[image], [](u32 texel) { return texel >> 24 < 255; }) > 0;
     // A colour map that is named again, but has no alpha, is no mask.
     if (!has_alpha && image == image_of(slot)) return;
     if (image != image_of(slot)) pack(slot, kAlpha, map, image, has_alpha ? kAlpha : kRed);
     const auto is_partial = [](u32 texel) { return texel >> 24 > 15 && texel >> 24 < 240; };
     if (material.alpha_mode == AlphaMode::opaque)
       material.alpha_mode =
-          share_where(scene_.images[image_of(slot)], is_partial) > 0.1 ? AlphaMode::blend : AlphaMode::mask;
+          share_where(*scene_.images[image_of(slot)], is_partial) > 0.1 ? AlphaMode::blend : AlphaMode::mask;
   }
 
   Scene& scene_;

@@ -14,8 +14,10 @@ Film FrameBuffers::prepare(const FrameRequest& request, size_t view_count) {
   const auto place = [&]<class T>(T*& array, Pass pass) {
     on_host_[size_t(pass)].is_current = false;
     if (!request.passes.has(pass)) return;
-    array = reinterpret_cast<T*>(
-        on_device_[size_t(pass)].reserve(device_, layout_of(pass).byte_count() * view_count));
+    void*& target = places_[size_t(pass)] = request.targets[size_t(pass)];
+    if (!target)
+      target = on_device_[size_t(pass)].reserve(device_, layout_of(pass).byte_count() * view_count);
+    array = static_cast<T*>(target);
     passes_.add(pass);
   };
   place(film.display, Pass::display);
@@ -40,7 +42,7 @@ Pixels FrameBuffers::download(Pass pass, size_t view) {
     throw UsageError("the last frame has no pass '" + std::string(format_of(pass).name) + "' for view " +
                      std::to_string(view));
   Pixels pixels = layout_of(pass);
-  const u8* all_views = on_device_[size_t(pass)].data();
+  const u8* all_views = static_cast<const u8*>(places_[size_t(pass)]);
   if (Device::kIsGpu) {
     HostCopy& copy = on_host_[size_t(pass)];
     const size_t bytes = pixels.byte_count() * view_count_;

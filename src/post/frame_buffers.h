@@ -24,6 +24,7 @@ class FrameBuffers {
   size_t view_count_ = 0;
   PassSet passes_;
   std::array<Buffer<u8>, kPassCount> on_device_;
+  std::array<void*, kPassCount> places_ = {};  // of the last frame
   struct HostCopy {
     std::unique_ptr<u8[]> bytes;
     size_t capacity = 0;

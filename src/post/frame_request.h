@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "core/math.h"
 #include "post/passes.h"
@@ -29,6 +30,13 @@ struct WorkLimits {
   u32 pixels_in_flight = 1 << 25;  // of the path tracer: those that gain samples side by side
 };
 
+/// Some of a frame's samples, from `first` up to `end`. The picture then shows them with all earlier ones,
+/// and after the last step it equals that of a whole frame. Stopping a step spoils the frame, which then
+/// reports no samples.
+struct SampleStep {
+  u32 first, end;
+};
+
 struct FrameRequest {
   Mode mode = Mode::raster;
   int width = 1280, height = 720;
@@ -46,12 +54,15 @@ struct FrameRequest {
   u32 bounces = 8;
   u32 seed = 0;
   PassSet denoised;  // `display`, `color`, both or neither
+  std::optional<SampleStep> step;
 
   // For the rasterizer.
   bool shadows = true;
   float wireframe_width = 0;  // in pixels; 0 draws none
 
   WorkLimits limits;
+  /// For each pass, memory of the device that is to get it in place of the renderer's own, or null.
+  std::array<void*, kPassCount> targets = {};
 
   bool is_denoised(Pass pass) const { return passes.has(pass) && denoised.has(pass); }
   bool is_denoised() const { return is_denoised(Pass::display) || is_denoised(Pass::color); }

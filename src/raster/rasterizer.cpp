@@ -45,11 +45,8 @@ struct CopyIds {
 
 }  // namespace
 
-Rasterizer::Shading::Shading(Device& device, const DeviceScene& scene)
-    : textures(device, scene.textures()),
-      blurred_environment(blur_environment(device, scene.view().environment)) {}
-
-void Rasterizer::Shading::place_lights(Device& device, const DeviceScene& scene) {
+Rasterizer::PlacedLights::PlacedLights(Device& device, const DeviceScene& scene,
+                                       const GridBuffer& blurred_environment) {
   const auto to_world_of = [&](u32 object) { return scene.to_world(object); };
   area_lights = fit_area_lights(find_emitters(scene.source(), to_world_of, scene.origin(), scene.bounds()));
   area_lights_on_device = Buffer<AreaLight>(device, area_lights);
@@ -60,18 +57,25 @@ void Rasterizer::Shading::place_lights(Device& device, const DeviceScene& scene)
               u32(area_lights.size())};
 }
 
-Rasterizer::Rasterizer(Device& device, const DeviceScene& scene)
-    : device_(device), scene_(scene), visibility_(device, scene) {}
+void Rasterizer::note(const SceneChanges& changes) {
+  shadow_maps_.reset(), lights_.reset();
+  if (changes.shapes) visibility_.reset();
+  if (visibility_ && (changes.materials || changes.textures)) visibility_->note_new_materials();
+  if (changes.textures) textures_.reset();
+  if (changes.environment) blurred_environment_.reset();
+}
 
 void Rasterizer::prepare(const FrameRequest& request) {
-  if (!is_shaded(request)) return;
-  if (!shading_) shading_.emplace(device_, scene_);
-  if (!are_lights_placed_) shading_->place_lights(device_, scene_), are_lights_placed_ = true;
+  if (!visibility_) visibility_.emplace(device_, scene_);
+  if (request.mode != Mode::raster || !is_shaded(request)) return;
+  if (!textures_) textures_.emplace(device_, scene_.textures());
+  if (!blurred_environment_) blurred_environment_ = blur_environment(device_, scene_.view().environment);
+  if (!lights_) lights_.emplace(device_, scene_, *blurred_environment_);
 
   const int side = max_of(request.width, request.height);
-  if (request.shadows && shading_->lighting.has_lights() &&
+  if (request.shadows && lights_->lighting.has_lights() &&
       (!shadow_maps_ || shadow_maps_->picture_side() != side))
-    shadow_maps_.emplace(device_, scene_, visibility_, shading_->area_lights, side);
+    shadow_maps_.emplace(device_, scene_, *visibility_, lights_->area_lights, side);
 }
 
 // A pattern cannot be cut short, so with a time limit one group is timed, and a pattern that fits is taken.
@@ -95,7 +99,7 @@ u32 Rasterizer::render(std::span<const View> views, const FrameRequest& request,
 Rasterizer::Split Rasterizer::split_of(const FrameRequest& request, size_t sheets) const {
   const size_t budget = request.limits.samples_in_flight;
   const size_t row_keys = Canvas::keys_per_sheet(request.width, 1) / kTileSize;
-  const size_t sample_cost = visibility_.has_see_through() ? kCostOfLayers : 1;
+  const size_t sample_cost = visibility_->has_see_through() ? kCostOfLayers : 1;
   const size_t tile_rows = budget / (row_keys * kGroupSamples * sample_cost) / kTileSize;
   const size_t view_keys = Canvas::keys_per_sheet(request.width, request.height) * sheets;
   const size_t views =
@@ -115,7 +119,7 @@ void Rasterizer::find_ids(std::span<const View> views, const FrameRequest& reque
                                    whole.first_row + row, min_of(rows, whole.row_count - row)};
         const auto group = offsets.subspan(sample, min_of<size_t>(kGroupSamples, offsets.size() - sample));
         const Canvas canvas = draw(frame, region, group);
-        if (visibility_.has_see_through()) visibility_.draw_see_through(canvas, frame.style, {});
+        if (visibility_->has_see_through()) visibility_->draw_see_through(canvas, frame.style, {});
         device_.for_each_pixel(film.width, region.row_count, region.view_count,
                                CopyIds{{canvas},
                                        ids + film.pixel(0, row, view) * offsets.size() + sample,
@@ -159,11 +163,11 @@ void Rasterizer::render_region(const Frame& frame, FilmRegion region, const Shad
   std::optional<Canvas> centers;
   if (is_shaded(request)) {
     const size_t groups = divide_up<size_t>(pattern_.size(), kGroupSamples);
-    ResolveJob job = {{scene_.view(), shading_->textures.sampler(), shading_->lighting,
-                       1 / std::sqrt(float(groups)), request.wireframe_width, frame.film.wants_color()}};
+    ResolveJob job = {{scene_.view(), textures_->sampler(), lights_->lighting, 1 / std::sqrt(float(groups)),
+                       request.wireframe_width, frame.film.wants_color()}};
     job.shader.lighting.shadows = shadows;
     job.film = frame.film, job.region = region, job.sample_weight = 1 / float(pattern_.size());
-    if (groups > 1 || visibility_.has_see_through())
+    if (groups > 1 || visibility_->has_see_through())
       job.sums = sums_.reserve(device_, size_t(request.width) * region.row_count * region.view_count);
 
     for (size_t group = 0; group < groups; ++group) {
@@ -195,14 +199,14 @@ Canvas Rasterizer::draw(const Frame& frame, FilmRegion region, std::span<const V
     for (const Vec2 offset : offsets)
       viewpoints_.emplace_back(whole).center -= offset + Vec2(0, region.first_row);
   }
-  const Canvas canvas = visibility_.make_canvas(viewpoints_, frame.film.width, region.row_count);
+  const Canvas canvas = visibility_->make_canvas(viewpoints_, frame.film.width, region.row_count);
   device_.begin_stage("visibility");
-  visibility_.draw_solid(canvas, frame.style);
+  visibility_->draw_solid(canvas, frame.style);
   return canvas;
 }
 
 void Rasterizer::shade(const Frame& frame, ResolveJob job) {
-  if (!visibility_.has_see_through()) {
+  if (!visibility_->has_see_through()) {
     device_.begin_stage("shading");
     resolve(device_, job);
     return;
@@ -218,7 +222,7 @@ void Rasterizer::shade(const Frame& frame, ResolveJob job) {
   do {
     device_.begin_stage("layers");
     needs_round_.fill_bytes(0);
-    visibility_.draw_see_through(job.canvas, frame.style, {FragmentTest::Kind::layers, job.layers});
+    visibility_->draw_see_through(job.canvas, frame.style, {FragmentTest::Kind::layers, job.layers});
     device_.begin_stage("shading");
     resolve(device_, job);
     job.layers.is_first_round = false;
@@ -226,9 +230,9 @@ void Rasterizer::shade(const Frame& frame, ResolveJob job) {
 }
 
 void Rasterizer::write_centers(const Frame& frame, FilmRegion region, const Canvas& canvas) {
-  if (visibility_.has_see_through()) {
+  if (visibility_->has_see_through()) {
     device_.begin_stage("layers");
-    visibility_.draw_see_through(canvas, frame.style, {});
+    visibility_->draw_see_through(canvas, frame.style, {});
   }
   device_.begin_stage("passes");
   write_center_passes(device_, scene_.view(), frame.views_on_device, frame.film, region, IdOnCanvas{canvas});

@@ -10,14 +10,13 @@ namespace twinlight {
 
 class Rasterizer {
  public:
-  /// Builds the clusters.
-  Rasterizer(Device& device, const DeviceScene& scene);
+  Rasterizer(Device& device, const DeviceScene& scene) : device_(device), scene_(scene) {}
 
-  /// Builds what else the frame needs, unless an earlier one did.
+  /// Builds what the frame needs, unless an earlier one did. It comes before any drawing.
   void prepare(const FrameRequest& request);
 
-  /// After DeviceScene::move_objects. The next prepare() catches up, and the clusters stay.
-  void note_moves() { are_lights_placed_ = false, shadow_maps_.reset(); }
+  /// Forgets what depends on them. The next prepare() catches up.
+  void note(const SceneChanges& changes);
 
   /// Returns the samples per pixel that were taken.
   u32 render(std::span<const View> views, const FrameRequest& request, const Film& film,
@@ -29,14 +28,9 @@ class Rasterizer {
                 std::span<const Vec2> offsets, u32* ids);
 
  private:
-  // What only colour and albedo need.
-  struct Shading {
-    Shading(Device& device, const DeviceScene& scene);
-    /// All that depends on where objects are.
-    void place_lights(Device& device, const DeviceScene& scene);
+  struct PlacedLights {
+    PlacedLights(Device& device, const DeviceScene& scene, const GridBuffer& blurred_environment);
 
-    FilteredTextures textures;
-    GridBuffer blurred_environment;
     Buffer<u32> light_masks;
     std::vector<AreaLight> area_lights;
     Buffer<AreaLight> area_lights_on_device;
@@ -69,9 +63,11 @@ class Rasterizer {
 
   Device& device_;
   const DeviceScene& scene_;
-  Visibility visibility_;
-  std::optional<Shading> shading_;
-  bool are_lights_placed_ = false;
+  std::optional<Visibility> visibility_;
+  // What only colour and albedo need.
+  std::optional<FilteredTextures> textures_;
+  std::optional<GridBuffer> blurred_environment_;
+  std::optional<PlacedLights> lights_;
   std::optional<ShadowMaps> shadow_maps_;
   std::vector<Vec2> pattern_;
 

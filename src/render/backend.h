@@ -11,8 +11,8 @@ class Backend {
  public:
   virtual ~Backend() = default;
   virtual void load(std::shared_ptr<const Scene> scene) = 0;
-  virtual void reload_pose() = 0;
-  virtual void move_objects(std::span<const ObjectMove> moves) = 0;
+  /// Without a scene, it keeps the one that it has.
+  virtual void update(std::shared_ptr<const Scene> scene, const SceneChanges& changes) = 0;
   virtual void time_stages(bool enabled) = 0;
   virtual FrameStatistics render(std::span<const Camera> cameras, const FrameRequest& request,
                                  const Progress& progress) = 0;

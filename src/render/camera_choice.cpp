@@ -46,7 +46,7 @@ Lens choose_lens(const Camera& camera, Size size, const CameraSettings& settings
   }
   // A camera that has been moved needs focusing again.
   if (settings.eye || settings.target) lens.focus_distance = 0;
-  if (camera.target && lens.focus_distance == 0)
+  if (camera.target && (camera.focuses_on_target || settings.target) && lens.focus_distance == 0)
     lens.focus_distance = glm::distance(DVec3(camera.to_world[3]), *camera.target);
   lens.focus_distance = settings.focus_distance.value_or(lens.focus_distance);
   return lens;

@@ -138,6 +138,7 @@ void Option::apply(Settings& settings, std::string_view text) const {
 Settings with_defaults(Settings settings, std::span<const std::pair<std::string, std::string>> options) {
   for (const auto& [name, text] : options) {
     const Option& option = find_option(name);
+    if (name == "size" && settings.camera.pose_file) continue;  // which has its own
     if (!settings.given.contains(option.rivalry.empty() ? option.name : option.rivalry))
       option.apply(settings, text);
   }

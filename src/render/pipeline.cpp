@@ -22,25 +22,22 @@ class Pipeline final : public Backend {
     device_.synchronize();
   }
 
-  void reload_pose() override {
+  void update(std::shared_ptr<const Scene> scene, const SceneChanges& changes) override {
     if (!loaded_) throw UsageError("no scene is loaded");
-    device_.make_current();
-    DeviceScene earlier = std::move(loaded_->scene);
-    loaded_.emplace(device_, std::move(earlier));
-    device_.synchronize();
-  }
-
-  void move_objects(std::span<const ObjectMove> moves) override {
-    if (!loaded_) throw UsageError("no scene is loaded");
-    const size_t count = loaded_->scene.objects().size();
-    for (const ObjectMove& move : moves)
+    const size_t count = (scene ? *scene : loaded_->scene.source()).objects.size();
+    for (const ObjectMove& move : changes.moves)
       if (move.object >= count)
         throw UsageError("cannot move object " + std::to_string(move.object) + ": the scene has " +
                          std::to_string(count) + ", counted from 0");
     device_.make_current();
-    loaded_->scene.move_objects(device_, moves);
-    loaded_->path_tracer.note_moves(moves);
-    if (loaded_->rasterizer) loaded_->rasterizer->note_moves();
+    loaded_->path_tracer.note(changes), loaded_->rasterizer.note(changes);
+    try {
+      if (scene) loaded_->scene.update(device_, std::move(scene), changes);
+      loaded_->scene.move_objects(device_, changes.moves);
+    } catch (...) {
+      loaded_.reset();  // half a scene must not be drawn
+      throw;
+    }
   }
 
   void time_stages(bool enabled) override { device_.time_stages(enabled); }
@@ -56,13 +53,9 @@ class Pipeline final : public Backend {
 
     FrameStatistics statistics;
     const Stopwatch building;
-    if (request.mode != Mode::path && !loaded_->rasterizer)
-      loaded_->rasterizer.emplace(device_, loaded_->scene);
-    Rasterizer* rasterizer = request.mode == Mode::path ? nullptr : &*loaded_->rasterizer;
-    if (request.mode == Mode::raster)
-      rasterizer->prepare(request);
-    else
-      loaded_->path_tracer.prepare(request, views.size());
+    Rasterizer* rasterizer = request.mode == Mode::path ? nullptr : &loaded_->rasterizer;
+    if (rasterizer) rasterizer->prepare(request);
+    if (request.mode != Mode::raster) loaded_->path_tracer.prepare(request, views.size());
     device_.synchronize();
     statistics.build_ms = building.milliseconds();
 
@@ -88,12 +81,12 @@ class Pipeline final : public Backend {
  private:
   // A scene, with what each mode has built for it.
   struct Loaded {
-    template <class Source>
-    Loaded(Device& device, Source source) : scene(device, std::move(source)), path_tracer(device, scene) {}
+    Loaded(Device& device, std::shared_ptr<const Scene> source)
+        : scene(device, std::move(source)), path_tracer(device, scene), rasterizer(device, scene) {}
 
     DeviceScene scene;
     PathTracer path_tracer;
-    std::optional<Rasterizer> rasterizer;
+    Rasterizer rasterizer;
   };
 
   Device device_;

@@ -33,14 +33,16 @@ Renderer::~Renderer() = default;
 
 void Renderer::load(std::shared_ptr<const Scene> scene) { backend_->load(std::move(scene)); }
 
-void Renderer::reload_pose() { backend_->reload_pose(); }
+void Renderer::update(std::shared_ptr<const Scene> scene, const SceneChanges& changes) {
+  backend_->update(std::move(scene), changes);
+}
 
 void Renderer::move_objects(std::span<const ObjectMove> moves) {
   for (const ObjectMove& move : moves)
     for (int column = 0; column < 4; ++column)
       if (!std::isfinite(glm::length(move.to_world[column])))
         throw UsageError(fmt::format("cannot move object {}: the transform is not finite", move.object));
-  if (!moves.empty()) backend_->move_objects(moves);
+  if (!moves.empty()) backend_->update(nullptr, {.moves = {moves.begin(), moves.end()}});
 }
 
 void Renderer::time_stages(bool enabled) { backend_->time_stages(enabled); }
@@ -51,6 +53,8 @@ FrameStatistics Renderer::render(std::span<const Camera> cameras, const FrameReq
     throw UsageError(fmt::format("the size {0}x{1} is not between 1x1 and {2}x{2}", request.width,
                                  request.height, kMaxImageSide));
   if (request.samples == 0) throw UsageError("a pixel needs at least one sample");
+  if (request.step && !(request.step->first < request.step->end && request.step->end <= request.samples))
+    throw UsageError("a step must hold some of the frame's samples");
   if (cameras.empty()) throw UsageError("a frame needs at least one camera");
   return backend_->render(cameras, request, progress);
 }

@@ -7,8 +7,7 @@
 #include "compute/device_info.h"
 #include "post/frame_request.h"
 #include "render/statistics.h"
-#include "scene/object_move.h"
-#include "scene/scene.h"
+#include "scene/changes.h"
 
 namespace twinlight {
 
@@ -25,12 +24,12 @@ class Renderer {
 
   const DeviceInfo& device() const { return device_; }
 
-  /// Replaces the scene, which must be valid and may change while it is loaded only as pose() changes it.
-  /// Returns when it is on the device.
+  /// Replaces the scene, which must be valid. Returns when it is on the device.
   void load(std::shared_ptr<const Scene> scene);
 
-  /// Takes the scene's vertices, objects and lights anew, and keeps its textures.
-  void reload_pose();
+  /// The same, but keeps all that it has built for what has not changed. It may be the loaded scene itself,
+  /// which must not change at any other time.
+  void update(std::shared_ptr<const Scene> scene, const SceneChanges& changes);
 
   /// Gives objects new places, until the scene is loaded again. The Scene itself is not changed. What was
   /// built for the meshes is kept. Throws UsageError, and moves nothing, if an object is absent or a number

@@ -27,22 +27,11 @@ std::optional<Environment> make_environment(const EnvironmentChoice& choice) {
   return std::nullopt;
 }
 
-// If only objects have moved, the renderer keeps what it has built for their meshes.
-void repose(Scene& scene, double seconds, Renderer& renderer) {
-  std::vector<DMat4> before;
-  before.reserve(scene.objects.size());
-  for (const Object& object : scene.objects) before.push_back(object.to_world);
-  const std::vector<Light> lights = scene.lights;
-  pose(scene, seconds);
-  const auto is_still = [](const Light& a, const Light& b) {
-    return a.position == b.position && a.direction == b.direction;
-  };
-  if (!scene.rig.deformers.empty() || !std::ranges::equal(lights, scene.lights, is_still))
-    return renderer.reload_pose();
-  std::vector<ObjectMove> moves;
-  for (u32 i = 0; i < before.size(); ++i)
-    if (scene.objects[i].to_world != before[i]) moves.push_back({i, scene.objects[i].to_world});
-  renderer.move_objects(moves);
+Selection selection_for(const Settings& settings) {
+  const TimeSettings& time = settings.time;
+  Selection selection = settings.selection;
+  selection.plays |= time.start || (time.is_sequence && (time.frames_per_second || !time.turntable));
+  return selection;
 }
 
 }  // namespace
@@ -50,6 +39,10 @@ void repose(Scene& scene, double seconds, Renderer& renderer) {
 Shot plan_shot(Input input, const Settings& given) {
   const Settings settings = with_defaults(given, input.options);
   Scene& scene = input.scene;
+  if (settings.environment && input.has_sky) {
+    scene.lights.pop_back();
+    if (!scene.rig.contents.lights.empty()) scene.rig.contents.lights.pop_back();
+  }
   Timeline timeline(scene, settings);
   const auto [camera, size] = timeline.camera_of(0, scene);
   FrameRequest request = settings.request;
@@ -75,7 +68,7 @@ Shot plan_shot(Input input, const Settings& given) {
 }
 
 void go_to_frame(u32 frame, Shot& shot, Renderer& renderer) {
-  if (shot.timeline.plays()) repose(*shot.scene, shot.timeline.time_of(frame), renderer);
+  if (shot.timeline.plays()) renderer.update(shot.scene, repose(*shot.scene, shot.timeline.time_of(frame)));
   const double focus_distance = shot.camera.lens.focus_distance;
   shot.camera = shot.timeline.camera_of(frame, *shot.scene).camera;
   if (shot.camera.lens.focus_distance == 0) shot.camera.lens.focus_distance = focus_distance;
@@ -86,9 +79,11 @@ Shot load_shot(const std::filesystem::path& input, const Settings& settings, con
   if (!time.is_sequence && (time.frames > 1u || time.frames_per_second || time.turntable))
     throw UsageError(
         "--frames, --fps and --turntable make a sequence, which needs {frame:04} in each output's name");
-  Selection selection = settings.selection;
-  selection.plays = time.start || time.frames_per_second || (time.is_sequence && !time.turntable);
-  Input loaded = load_input(input, warn, selection);
+  Input loaded = load_input(input, warn, selection_for(settings));
+  // A scene file's own settings may start or stop its models.
+  if (const Selection own = selection_for(with_defaults(settings, loaded.options));
+      own.plays != selection_for(settings).plays && !loaded.scene.clip_names.empty())
+    loaded = load_input(input, {}, own);
   warn_if_empty(loaded.scene, input, warn);
   Shot shot = plan_shot(std::move(loaded), settings);
   if (shot.timeline.frame_count() > 1 && !shot.timeline.changes())

@@ -18,6 +18,13 @@ constexpr double kTurn = 2 * std::numbers::pi, kDefaultFramesPerSecond = 24;
 constexpr u32 kTurntableFrames = 36, kMostOutlinedFrames = 64;
 constexpr int kOutlineSides = 16;
 
+// What loops has another round left at any time.
+double seconds_left(const Rig& rig, double start) {
+  double period = 0;
+  Rig::for_each_curve(rig, [&](const Curve& curve) { period = max_of(period, curve.period); });
+  return duration_of(rig) > start ? duration_of(rig) - start : period;
+}
+
 DVec3 up_of(const CameraSettings& camera) {
   // It refuses a zero, and can normalize any other.
   return look_at(camera.up.value_or(DVec3(0, 1, 0)), DVec3(0), camera.up.value_or(DVec3(0, 1, 0)))[2];
@@ -42,7 +49,7 @@ Timeline::Timeline(Scene& scene, const Settings& settings)
   if (time.is_sequence) {
     turns_ = time.turntable;
     const bool plays = !turns_ || time.frames_per_second || !settings.selection.animations.empty();
-    const double seconds = plays ? max_of(duration_of(scene.rig) - start_, 0.0) : 0;
+    const double seconds = plays ? seconds_left(scene.rig, start_) : 0;
     const double natural = std::round(seconds * time.frames_per_second.value_or(kDefaultFramesPerSecond));
     if (!time.frames && natural > kMaxFrames)
       throw UsageError(fmt::format("the animation would take {} frames; give --frames", natural));

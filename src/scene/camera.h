@@ -37,7 +37,8 @@ struct Camera {
   Projection projection;
   std::optional<double> aspect;  // width over height, if the camera has a shape of its own
   Lens lens;
-  std::optional<DVec3> target;  // the point that it was aimed at
+  std::optional<DVec3> target;     // the point that it was aimed at
+  bool focuses_on_target = false;  // unless its lens has a distance
 };
 
 /// A value for Camera::to_world. Looking along `up` gives one fixed roll. Throws UsageError if the eye is at

@@ -81,6 +81,17 @@ void pose(Scene& scene, double seconds) {
                          [&](Deformer& deformer) { deform(deformer, transforms, seconds, scene); });
 }
 
+SceneChanges repose(Scene& scene, double seconds) {
+  SceneChanges changes = {.shapes = !scene.rig.deformers.empty()};
+  std::vector<DMat4> before;
+  for (size_t i = 0; !changes.shapes && i < scene.objects.size(); ++i)
+    before.push_back(scene.objects[i].to_world);
+  pose(scene, seconds);
+  for (u32 i = 0; i < before.size(); ++i)
+    if (scene.objects[i].to_world != before[i]) changes.moves.push_back({i, scene.objects[i].to_world});
+  return changes;
+}
+
 void drop_still_parts(Rig& rig) {
   std::vector<bool> moves(rig.nodes.size());
   for (const Motion& motion : rig.motions) moves[motion.node] = true;

@@ -1,7 +1,7 @@
 // From a rig to the objects, cameras, lights and vertices of one moment.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/changes.h"
 
 namespace twinlight {
 
@@ -13,6 +13,9 @@ void place_contents(Scene& scene);
 
 /// Moves a valid scene to this time, and it stays valid.
 void pose(Scene& scene, double seconds);
+
+/// The same, and tells what that has changed.
+SceneChanges repose(Scene& scene, double seconds);
 
 /// Forgets what no time changes. It comes after a pose.
 void drop_still_parts(Rig& rig);

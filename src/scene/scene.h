@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -61,7 +62,7 @@ struct Scene {
   std::vector<Material> materials;  // the material pass numbers them from 1
   std::vector<std::string> material_names;
   std::vector<Texture> textures;
-  std::vector<Image> images;
+  std::vector<std::shared_ptr<const Image>> images;  // shared, so that a scene is quick to copy
   std::vector<Light> lights;
   std::vector<Camera> cameras;
   std::optional<Environment> environment;
@@ -72,6 +73,12 @@ struct Scene {
 
   /// The files that the input names, such as textures. No output may replace one.
   std::vector<std::filesystem::path> linked_files;
+
+  /// Gives its number.
+  u32 add_image(Image image) {
+    images.push_back(std::make_shared<const Image>(std::move(image)));
+    return u32(images.size() - 1);
+  }
 };
 
 }  // namespace twinlight

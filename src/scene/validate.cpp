@@ -70,7 +70,8 @@ void check_transform(DMat4& m, std::string_view kind, size_t index) {
 }
 
 void check_images(const Scene& scene) {
-  for (const Image& image : scene.images) {
+  for (const auto& shared : scene.images) {
+    const Image& image = *shared;
     require(min_of(image.width, image.height) >= 1 && max_of(image.width, image.height) <= kMaxPictureSide,
             "an image is {}x{}, but a side must be from 1 to {}", image.width, image.height, kMaxPictureSide);
     require(image.texels.size() == size_t(image.width) * image.height, "an image's texels do not fill it");

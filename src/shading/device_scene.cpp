@@ -93,44 +93,52 @@ const Aligned<T>* aligned(const T* array) {
 }  // namespace
 
 DeviceScene::DeviceScene(Device& device, std::shared_ptr<const Scene> scene)
-    : source_(std::move(scene)),
-      materials_(source_->materials),
-      textures_(device, *source_, materials_),
-      arrays_(device) {
-  upload(device);
+    : shape_arrays_(device), material_arrays_(device) {
+  update(device, std::move(scene), SceneChanges::all());
 }
 
-DeviceScene::DeviceScene(Device& device, DeviceScene&& earlier)
-    : source_(std::move(earlier.source_)),
-      materials_(std::move(earlier.materials_)),
-      textures_(std::move(earlier.textures_)),
-      arrays_(device) {
-  upload(device);
+void DeviceScene::update(Device& device, std::shared_ptr<const Scene> scene, const SceneChanges& changes) {
+  source_ = std::move(scene);
+  if (changes.materials || changes.textures) upload_materials(device, changes.textures);
+  if (changes.shapes) {
+    shape_arrays_ = Workspace(device);
+    meshes_.clear(), moved_.clear(), has_strokes_ = false, origin_ = DVec3(0), view_.guide_shift = 0;
+    upload_meshes(device);
+    place_objects();
+  }
+  if (changes.materials || changes.shapes) {
+    std::vector<PrimitiveLayout> layouts;
+    for (const Mesh& mesh : source_->meshes)
+      for (const Primitive& primitive : mesh.primitives)
+        layouts.push_back(layout_of(primitive, source_->materials[primitive.material]));
+    view_.primitives = primitives_.assign(device, layouts);
+  }
+  upload_lights(device);
+  if (changes.environment) upload_environment(device);
 }
 
-void DeviceScene::upload(Device& device) {
-  upload_meshes(device);
-  place_objects();
-  upload_lights();
-  view_.albedo_table = tabulate_albedos(device, arrays_, materials_);
-  view_.materials = arrays_.copy_of(materials_);
+void DeviceScene::upload_materials(Device& device, bool with_textures) {
+  std::vector<Material> materials = source_->materials;
+  const std::vector<TextureUse> uses = renumber_textures(materials);
+  if (with_textures) textures_ = {}, textures_ = Textures(device, *source_, uses);
   view_.textures = textures_.view();
-  view_.has_layers = std::ranges::any_of(materials_, &Material::is_layered);
-  view_.has_thin_glass = std::ranges::any_of(materials_, &Material::is_thin_glass);
-  view_.has_glass = std::ranges::any_of(materials_, &Material::is_glass);
-  view_.has_blending = std::ranges::count(materials_, AlphaMode::blend, &Material::alpha_mode) > 0;
+  material_arrays_ = Workspace(device);
+  view_.albedo_table = tabulate_albedos(device, material_arrays_, materials);
+  view_.materials = material_arrays_.copy_of(materials);
+  view_.has_layers = std::ranges::any_of(materials, &Material::is_layered);
+  view_.has_thin_glass = std::ranges::any_of(materials, &Material::is_thin_glass);
+  view_.has_glass = std::ranges::any_of(materials, &Material::is_glass);
+  view_.has_blending = std::ranges::count(materials, AlphaMode::blend, &Material::alpha_mode) > 0;
 }
 
 void DeviceScene::upload_meshes(Device& device) {
   const Scene& scene = *source_;
-  std::vector<PrimitiveLayout> layouts;
   std::vector<IndexRange> ranges;
   const std::vector<Box> boxes = mesh_boxes(scene);
   u32 element_count = 0;
   for (const Mesh& mesh : scene.meshes) {
     MeshRange& own = meshes_.emplace_back(MeshRange{element_count, 0, boxes[meshes_.size()]});
     for (const Primitive& primitive : mesh.primitives) {
-      layouts.push_back(layout_of(primitive, scene.materials[primitive.material]));
       ranges.push_back(
           {element_count, primitive.first_index, primitive.first_position, u32(primitive.topology)});
       element_count += primitive.element_count;
@@ -139,13 +147,12 @@ void DeviceScene::upload_meshes(Device& device) {
     own.element_count = element_count - own.first_element;
   }
 
-  view_.primitives = arrays_.copy_of(layouts);
-  view_.positions = arrays_.copy_of(scene.positions);
-  view_.normals = arrays_.copy_of(scene.normals);
-  view_.tangents = aligned(arrays_.copy_of(scene.tangents));
-  view_.colors = aligned(arrays_.copy_of(scene.colors));
-  view_.uvs = aligned(arrays_.copy_of(scene.uvs));
-  auto* elements = arrays_.array<Corners>(element_count);
+  view_.positions = shape_arrays_.copy_of(scene.positions);
+  view_.normals = shape_arrays_.copy_of(scene.normals);
+  view_.tangents = aligned(shape_arrays_.copy_of(scene.tangents));
+  view_.colors = aligned(shape_arrays_.copy_of(scene.colors));
+  view_.uvs = aligned(shape_arrays_.copy_of(scene.uvs));
+  auto* elements = shape_arrays_.array<Corners>(element_count);
   view_.elements = elements;
   Workspace work(device);
   device.for_each(element_count, ResolveIndices{work.copy_of(ranges), u32(ranges.size()),
@@ -178,9 +185,9 @@ void DeviceScene::place_objects() {
     while (object + 1 < first_ids.size() && first_ids[object + 1] <= u64(entry) << view_.guide_shift)
       ++object;
 
-  view_.objects = objects_on_device_ = arrays_.copy_of(objects_);
-  view_.first_ids = arrays_.copy_of(first_ids);
-  view_.object_guide = arrays_.copy_of(guide);
+  view_.objects = objects_on_device_ = shape_arrays_.copy_of(objects_);
+  view_.first_ids = shape_arrays_.copy_of(first_ids);
+  view_.object_guide = shape_arrays_.copy_of(guide);
   view_.origin = origin_;
 }
 
@@ -210,15 +217,17 @@ void DeviceScene::move_objects(Device& device, std::span<const ObjectMove> moves
   device.copy(objects_on_device_ + first.object, &objects_[first.object], last.object + 1 - first.object);
 }
 
-void DeviceScene::upload_lights() {
+void DeviceScene::upload_lights(Device& device) {
   std::vector<PunctualLight> lights;
   for (const Light& light : source_->lights) lights.push_back(PunctualLight::of(light, origin_));
-  view_.lights = arrays_.copy_of(lights);
+  view_.lights = lights_.assign(device, lights);
   view_.light_count = u32(lights.size());
+}
 
+void DeviceScene::upload_environment(Device& device) {
   const Environment black;
-  const Environment& environment = source_->environment ? *source_->environment : black;
-  view_.environment = {arrays_.copy_of(environment.radiance), environment.width, environment.height};
+  const Environment& map = source_->environment ? *source_->environment : black;
+  view_.environment = {environment_.assign(device, map.radiance), map.width, map.height};
 }
 
 }  // namespace twinlight

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "compute/buffer.h"
-#include "scene/object_move.h"
+#include "scene/changes.h"
 #include "shading/scene_view.h"
 #include "shading/textures.h"
 
@@ -21,8 +21,9 @@ struct MeshRange {
 class DeviceScene {
  public:
   DeviceScene(Device& device, std::shared_ptr<const Scene> scene);
-  /// The same source, which has been posed anew. It takes over the other's textures.
-  DeviceScene(Device& device, DeviceScene&& earlier);
+
+  /// Uploads what has changed, apart from the moves. view() keeps its address.
+  void update(Device& device, std::shared_ptr<const Scene> scene, const SceneChanges& changes);
 
   /// The view's pointers and origin() stay as they are.
   void move_objects(Device& device, std::span<const ObjectMove> moves);
@@ -45,18 +46,21 @@ class DeviceScene {
   bool has_strokes() const { return has_strokes_; }
 
  private:
-  void upload(Device& device);
+  void upload_materials(Device& device, bool with_textures);
   void upload_meshes(Device& device);
   void place_objects();
   void place_object(u32 object);
   void find_bounds();
-  void upload_lights();
+  void upload_lights(Device& device);
+  void upload_environment(Device& device);
 
   std::shared_ptr<const Scene> source_;
-  std::vector<Material> materials_;
   Textures textures_;
+  Workspace shape_arrays_, material_arrays_;
+  Buffer<PrimitiveLayout> primitives_;
+  Buffer<PunctualLight> lights_;
+  Buffer<Vec3> environment_;
 
-  Workspace arrays_;
   SceneView view_ = {};
   DVec3 origin_ = {0, 0, 0};
   Box bounds_ = {};

@@ -76,24 +76,29 @@ TextureLayout lay_out(const Image& image, bool is_srgb, u64& texel_count) {
 
 }  // namespace
 
-Textures::Textures(Device& device, const Scene& scene, std::vector<Material>& materials) {
-  using Use = std::pair<u32, TexelUse>;  // of a texture or an image
-  std::map<Use, u32> numbers;
-  std::map<Use, TextureLayout> stored;
-  u64 texel_count = 0;
+std::vector<TextureUse> renumber_textures(std::span<Material> materials) {
+  std::vector<TextureUse> uses;
+  std::map<TextureUse, u32> numbers;
   for (Material& material : materials)
     for_each_slot(material, [&](TextureSlot& slot, TexelUse use) {
       if (slot.texture == kNone) return;
-      const Texture& texture = scene.textures[slot.texture];
-      const auto [number, is_new] = numbers.try_emplace({slot.texture, use}, u32(layouts_.size()));
+      const auto [number, is_new] = numbers.try_emplace({slot.texture, use}, u32(uses.size()));
+      if (is_new) uses.push_back(number->first);
       slot.texture = number->second;
-      if (!is_new) return;
-      const Use image = {texture.image, use};
-      if (!stored.contains(image))
-        stored[image] = lay_out(scene.images[texture.image], use == TexelUse::srgb, texel_count);
-      TextureLayout& layout = layouts_.emplace_back(stored[image]);
-      layout.wrap_u = texture.wrap_u, layout.wrap_v = texture.wrap_v, layout.nearest = texture.nearest;
     });
+  return uses;
+}
+
+Textures::Textures(Device& device, const Scene& scene, std::span<const TextureUse> uses) {
+  std::map<std::pair<u32, TexelUse>, TextureLayout> stored;  // by image
+  u64 texel_count = 0;
+  for (const auto& [number, use] : uses) {
+    const Texture& texture = scene.textures[number];
+    const auto [image, is_new] = stored.try_emplace({texture.image, use});
+    if (is_new) image->second = lay_out(*scene.images[texture.image], use == TexelUse::srgb, texel_count);
+    TextureLayout& layout = layouts_.emplace_back(image->second);
+    layout.wrap_u = texture.wrap_u, layout.wrap_v = texture.wrap_v, layout.nearest = texture.nearest;
+  }
   if (layouts_.empty()) return;
 
   std::vector<float> decoded(256);
@@ -103,7 +108,7 @@ Textures::Textures(Device& device, const Scene& scene, std::vector<Material>& ma
   texels_ = Buffer<u32>(device, texel_count);
 
   for (const auto& [use, layout] : stored) {
-    const std::vector<u32>& image = scene.images[use.first].texels;
+    const std::vector<u32>& image = scene.images[use.first]->texels;
     device.copy(texels_.data() + layout.first_texel[0], image.data(), image.size());
     if (use.second == TexelUse::alpha)
       device.for_each(u32(image.size()), AlphaToGrey{texels_.data() + layout.first_texel[0]});

@@ -6,10 +6,16 @@
 
 namespace twinlight {
 
+/// One of the scene's textures. One that is read both as sRGB and as data becomes two on a device.
+using TextureUse = std::pair<u32, TexelUse>;
+
+/// Lists them in the order of their first use, and gives the slots their numbers in that list.
+std::vector<TextureUse> renumber_textures(std::span<Material> materials);
+
 class Textures {
  public:
-  /// Renumbers the slots of `materials`: a texture that is read both as sRGB and as data becomes two.
-  Textures(Device& device, const Scene& scene, std::vector<Material>& materials);
+  Textures() = default;
+  Textures(Device& device, const Scene& scene, std::span<const TextureUse> uses);
 
   const std::vector<TextureLayout>& layouts() const { return layouts_; }
   TextureView view() const { return {device_layouts_.data(), texels_.data(), srgb_to_linear_.data()}; }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "trace/lights/emitter_tables.h"
-#include "trace/lights/environment_tables.h"
 #include "trace/lights/merge_clusters.h"
 
 namespace twinlight {
@@ -33,7 +32,8 @@ std::vector<LightLeaf> punctual_leaves(const DeviceScene& scene, bool of_suns) {
 
 }  // namespace
 
-LightTables::LightTables(Device& device, const DeviceScene& scene, bool all_two_sided)
+LightTables::LightTables(Device& device, const DeviceScene& scene, const EnvironmentSampler& environment,
+                         bool all_two_sided)
     : arrays_(device), all_two_sided_(all_two_sided) {
   const Scene& source = scene.source();
   const u32 punctual_count = sampler_.first_emitter = u32(source.lights.size());
@@ -45,7 +45,7 @@ LightTables::LightTables(Device& device, const DeviceScene& scene, bool all_two_
   leaves.upload(punctual_leaves(scene, false));
   describe_emitters(device, scene, sampler_.emitters, all_two_sided, leaves.data() + punctual_count);
   sampler_.lamps = build_light_tree(device, leaves.data(), u32(leaves.size()), arrays_);
-  sampler_.environment = tabulate_environment(device, scene.view().environment, arrays_);
+  sampler_.environment = environment;
 
   const auto has_size = [](const Light& light) { return PunctualLight::of(light, DVec3(0)).radius > 0; };
   const auto shines = [](const Material& m) { return m.unlit || largest(m.emission) > 0; };

@@ -8,7 +8,8 @@ namespace twinlight {
 
 class LightTables {
  public:
-  LightTables(Device& device, const DeviceScene& scene, bool all_two_sided);
+  LightTables(Device& device, const DeviceScene& scene, const EnvironmentSampler& environment,
+              bool all_two_sided);
 
   const LightSampler& sampler() const { return sampler_; }
   /// Whether they also serve a frame with this setting.

@@ -1,9 +1,11 @@
 #include "trace/path_tracer.h"
 
+#include "core/error.h"
 #include "core/stopwatch.h"
 #include "post/denoise/denoiser.h"
 #include "post/film_parts.h"
 #include "trace/center_rays.h"
+#include "trace/lights/environment_tables.h"
 #include "trace/wave_runner.h"
 
 namespace twinlight {
@@ -22,9 +24,9 @@ double expected_rays(const FrameRequest& request, size_t view_count) {
   return min_of(pixels * request.samples * rays_per_path, request.time_limit_seconds * kRaysPerSecond);
 }
 
-// A time limit promises all pixels the same samples, so they must all advance together.
+// A time limit or a step promises all pixels the same samples, so they must all advance together.
 size_t most_pixels_together(const FrameRequest& request) {
-  return request.time_limit_seconds < kInfinity ? SIZE_MAX : request.limits.pixels_in_flight;
+  return request.time_limit_seconds < kInfinity || request.step ? SIZE_MAX : request.limits.pixels_in_flight;
 }
 
 // With only the colour passes that are denoised, or only the others.
@@ -36,7 +38,7 @@ Film part_of(Film film, const FrameRequest& request, bool denoised) {
 
 PathTracer::Result trace_paths(Device& device, const PathContext& context, FirstHits* first_hits,
                                const FilmRegion& whole, const FrameRequest& request, const Stopwatch& clock,
-                               const Progress& progress) {
+                               const Progress& progress, PathTracer::Means& kept) {
   const Film& film = context.film;
   const std::vector<FilmPart> parts =
       split_film(whole, film, most_pixels_together(request), request.is_denoised() ? Denoiser::kReach : 0);
@@ -49,17 +51,24 @@ PathTracer::Result trace_paths(Device& device, const PathContext& context, First
   WaveRunner runner(device, context, largest_part, request, first_hits);
   Rounds rounds(device, runner, request, all_parts, clock, progress);
   const bool keeps_means = request.is_denoised() || (film.wants_color() && rounds.are_several(largest_part));
-  const Buffer<Gathered> colors(device, keeps_means ? largest_part : 0);
-  const Buffer<PixelGuide> guides(device, request.is_denoised() ? largest_part : 0);
+  const size_t color_count = keeps_means ? largest_part : 0,
+               guide_count = request.is_denoised() ? largest_part : 0;
+  if (!request.step || request.step->first == 0)
+    kept = {}, kept = {Buffer<Gathered>(device, color_count), Buffer<PixelGuide>(device, guide_count)};
+  else if (kept.colors.size() != color_count || kept.guides.size() != guide_count)
+    throw UsageError("a step must follow one of the same frame");
   Denoiser denoiser(device, request.limits.pixels_in_flight / 2);
   SampleCounts counts = {request.samples, 0};
   for (const FilmPart& part : parts) {
     device.begin_stage(Device::kIsGpu ? "camera rays" : "paths");
-    const FilmMeans means = {part_of(film, request, false), part.padded, colors.data(), guides.data()};
+    const FilmMeans means = {part_of(film, request, false), part.padded, kept.colors.data(),
+                             kept.guides.data()};
     const SampleCounts taken = rounds.sample(means);
+    if (request.step && rounds.is_stopped()) return {runner.ray_count(), {0, 0}};
     if (request.is_denoised()) denoiser.run(means, taken.fewest, part.own, part_of(film, request, true));
     counts = {min_of(counts.fewest, taken.fewest), max_of(counts.most, taken.most)};
   }
+  if (!request.step) kept = {};
   if (progress) progress(1);
   return {runner.ray_count(), counts};
 }
@@ -69,13 +78,18 @@ PathTracer::Result trace_paths(Device& device, const PathContext& context, First
 void PathTracer::prepare(const FrameRequest& request, size_t view_count) {
   if (request.mode == Mode::hybrid && !wants_paths(request.passes)) return;
   tree_.prepare(device_, scene_, expected_rays(request, view_count), request.limits.copied_triangles);
-  if (wants_paths(request.passes) && !(lights_ && lights_->suits(request.two_sided)))
-    lights_.emplace(device_, scene_, request.two_sided);
+  if (!wants_paths(request.passes)) return;
+  if (!environment_)
+    environment_ = tabulate_environment(device_, scene_.view().environment, environment_arrays_);
+  if (!(lights_ && lights_->suits(request.two_sided)))
+    lights_.emplace(device_, scene_, *environment_, request.two_sided);
 }
 
-void PathTracer::note_moves(std::span<const ObjectMove> moves) {
-  for (const ObjectMove& move : moves) tree_.note_move(move.object);
+void PathTracer::note(const SceneChanges& changes) {
   lights_.reset();
+  if (changes.shapes) tree_ = {};
+  for (const ObjectMove& move : changes.moves) tree_.note_move(move.object);
+  if (changes.environment) environment_.reset(), environment_arrays_ = Workspace(device_);
 }
 
 PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRequest& request,
@@ -115,7 +129,7 @@ PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRe
   if (!wants_paths(request.passes)) return result;
 
   const Result paths = trace_paths(device_, context, first_hits ? &*first_hits : nullptr,
-                                   {0, int(views.size()), 0, film.height}, request, clock, progress);
+                                   {0, int(views.size()), 0, film.height}, request, clock, progress, kept_);
   return {result.rays + paths.rays, paths.samples};
 }
 

@@ -20,14 +20,20 @@ class PathTracer {
     SampleCounts samples;
   };
 
+  struct Means {
+    Buffer<Gathered> colors;
+    Buffer<PixelGuide> guides;
+  };
+
   /// Builds nothing yet. Both arguments must outlive it.
-  PathTracer(Device& device, const DeviceScene& scene) : device_(device), scene_(scene) {}
+  PathTracer(Device& device, const DeviceScene& scene)
+      : device_(device), scene_(scene), environment_arrays_(device) {}
 
   /// Builds what such a frame needs and is still missing. Must precede render().
   void prepare(const FrameRequest& request, size_t view_count);
 
-  /// After DeviceScene::move_objects. The next prepare() catches up.
-  void note_moves(std::span<const ObjectMove> moves);
+  /// Forgets what depends on them. The next prepare() catches up.
+  void note(const SceneChanges& changes);
 
   /// With a rasterizer, the mode is hybrid.
   Result render(std::span<const View> views, const FrameRequest& request, const Film& film,
@@ -37,7 +43,10 @@ class PathTracer {
   Device& device_;
   const DeviceScene& scene_;
   SceneTree tree_;
+  Workspace environment_arrays_;
+  std::optional<EnvironmentSampler> environment_;
   std::optional<LightTables> lights_;
+  Means kept_;  // between the steps of a frame
 };
 
 }  // namespace twinlight

@@ -33,7 +33,7 @@ u32 Rounds::first_round(u64 pixel_count) const {
 
 u32 Rounds::next_round(u32 done, double ms_per_sample) const {
   if (is_stopped_) return 0;
-  double round = request_.samples - done;
+  double round = last_sample() - done;
   if (progress_) round = min_of(round, max_of(kBriefMs / ms_per_sample, 1 + kMostGrowth * done));
   if (is_timed()) {
     // The rate is trusted only for as many samples as it has been seen to hold for.
@@ -50,12 +50,12 @@ void Rounds::report(double pixels_done) {
 
 SampleCounts Rounds::sample(const FilmMeans& means) {
   const u64 pixel_count = means.pixel_count();
-  u32 done = 0;
+  u32 done = request_.step ? request_.step->first : 0;
   double ms_per_sample = 0;
-  for (u32 round = first_round(pixel_count); round > 0;
+  for (u32 round = min_of(first_round(pixel_count), last_sample() - done); round > 0;
        round = min_of(next_round(done, ms_per_sample), runner_.most_samples(pixel_count))) {
     const Stopwatch round_clock;
-    const bool must_finish = round * ms_per_sample <= kBriefMs;
+    const bool must_finish = !request_.step && round * ms_per_sample <= kBriefMs;
     const Progress of_round = [&](double share) {
       report(double(finished_pixels_) + double(pixel_count) * ((done + share * round) / request_.samples));
       return must_finish || !is_stopped_;

@@ -22,12 +22,16 @@ class Rounds {
          const Stopwatch& clock, const Progress& progress);
 
   /// Whether so many pixels need their means kept from one round to the next.
-  bool are_several(u64 pixel_count) const { return first_round(pixel_count) < request_.samples; }
+  bool are_several(u64 pixel_count) const {
+    return request_.step || first_round(pixel_count) < request_.samples;
+  }
+  bool is_stopped() const { return is_stopped_; }
 
   SampleCounts sample(const FilmMeans& means);
 
  private:
   bool is_timed() const { return request_.time_limit_seconds < kInfinity; }
+  u32 last_sample() const { return request_.step ? request_.step->end : request_.samples; }
   u32 first_round(u64 pixel_count) const;
   u32 next_round(u32 done, double ms_per_sample) const;
   void report(double pixels_done);

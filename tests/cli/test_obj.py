@@ -59,10 +59,7 @@ class Obj(ProgramTest):
         clean = self.draw("Kd 0.2 0.4 0.6")
         assert_allclose(clean[32, 32], (0.2, 0.4, 0.6), 1e-6)
         for obj in (
-            "\ufeff"
-            + CARD.replace("\n", "  # a note\r\n")
-            .replace("a.mtl  # a note", "a.mtl")
-            .replace("paint  # a note", "paint"),
+            "\ufeff" + CARD.replace("\n", "  # a note\r\n") + "vn -1.#IND00 0 0",
             CARD.replace("\n", "\r"),
             CARD.replace(" -1", "\t-1.0e+0").rstrip(),
             CARD.replace("1/1 2/2 3/3 4/4", "-4/-4 -3/-3 \\\n -2/-2 -1/-1"),
@@ -114,6 +111,10 @@ class Obj(ProgramTest):
     def test_what_is_missing_or_broken_is_named(self):
         self.save("a.obj", CARD)
         self.assertIn('"mats/a.mtl": not found', self.run_program("check model/a.obj").stderr)
+        self.save("mats/a.mtl", "")
+        self.assertIn('material "my paint"', self.run_program("check model/a.obj").stderr)
+        self.save("mats/a.mtl", "newmtl my paint # red\nKs 0,5 0,5 0,5")
+        self.assertRegex(self.run_program("check model/a.obj").stderr, r'\Awarning: .*"a.mtl": line 2: .*\n\Z')
         self.save("mats/a.mtl", "newmtl my paint\nmap_Kd lost.png")
         self.assertIn('"lost.png": not found', self.run_program("check model/a.obj").stderr)
         for old, new, message in (

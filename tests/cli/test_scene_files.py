@@ -42,6 +42,21 @@ class SceneFiles(ProgramTest):
         self.run_program("render s.toml --size 3x3 --camera 1 --eye 0,0,9 -o depth=a.npy")
         assert_allclose(self.read("a.npy"), [[0, 0, 0], [0, 8, 0], [0, 0, 0]], atol=1e-5)
 
+    def test_a_pose_brings_its_size_and_an_environment_replaces_the_sun_too(self):
+        self.run_program("init -o s.toml")
+        self.run_program("render s.toml --size 8x4 --env none -o a.npy -o camera=c.json")
+        self.assertEqual(self.read("a.npy")[..., :3].max(), 0)
+        self.run_program("render s.toml --pose c.json -o a.npy")
+        self.assertEqual(self.read("a.npy").shape, (4, 8, 4))
+
+    def test_only_a_material_in_use_counts(self):
+        library = "material = { lamp.emission = 1e-6, tiles.color.checker = [0, 1] }\n"
+        self.save(library + "model.path = 'card.gltf'")
+        self.run_program(f"render s.toml {TINY} -o a.png")
+        for name, message in ("lamp", "nearly black"), ("tiles", "this texture lies on a mesh without UVs"):
+            self.save(library + f"model = {{ path = 'card.gltf', material = '{name}' }}")
+            self.assert_fails(f"render s.toml {TINY} -o a.png", 1, message)
+
     def test_every_setting_is_an_option_that_takes_its_whole_range(self):
         for key, schema in json.loads(SCHEMA.read_text())["definitions"]["render"]["properties"].items():
             values = schema.get("enum", []) + [schema[end] for end in ("minimum", "maximum") if end in schema]

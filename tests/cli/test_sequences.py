@@ -64,6 +64,17 @@ class Sequences(ProgramTest):
         eyes = [np.array(json.loads((self.folder / f"{i}.json").read_text())["camera_to_world"])[:3, 3] for i in range(4)]
         assert_allclose(eyes, [(9, 2, 5), (4, 2, 0), (9, 2, -5), (14, 2, 0)], atol=1e-9)
 
+    def test_a_loop_goes_on_and_a_turntable_follows_the_cameras_target(self):
+        (self.folder / "part.toml").write_text(RECEDING)
+        (self.folder / "s.toml").write_text("model = { path = 'part.toml', loop = true }")
+        assert_allclose(self.frames(f"s.toml {HEAD_ON} --time 5 --frames 2")[:, 32, 32], [4, 2], 1e-6)
+        (self.folder / "s.toml").write_text(
+            """render = { turntable = true, frames = 4, size = [1, 1] }
+               camera.eye = [0, 0, 3]
+               shape = [{ type = "box" }, { type = "box", translate = [50, 0, 9] }]"""
+        )
+        assert_allclose(self.frames("s.toml").ravel(), [2.5] * 4, 1e-5)
+
     def test_a_view_of_its_own_making_holds_still(self):
         (self.folder / "s.toml").write_text(RECEDING)
         ids = self.frames("s.toml --frames 3 --mode raster --size 64x64", "id")

@@ -58,6 +58,8 @@ TEST_CASE("COLLADA comes in metres, with +Y up and its colours") {
                                       R"(<input semantic="COLOR" source="#c" offset="1"/><vcount>)")));
   CHECK(is_near(painted.colors.at(0), {0, 0.5776f, 1, 1}, 1e-4));
   CHECK(painted.materials[painted.meshes[0].primitives[0].material].base_color == Vec4(1));
+  CHECK_FILE_ERROR(Loaded(scratch.write("a.dae", replaced(kCollada, "0 1 2 3<", "0 1.0 2 3<"))),
+                   "line 20: a <p> must");
   CHECK_FILE_ERROR(Loaded(scratch.write("a.dae", std::string_view(kCollada, 600))),
                    "a.dae: assimp cannot read it");
 }
@@ -73,10 +75,10 @@ TEST_CASE("a texture of floats is found by another machine's path, and keeps its
         "a.dae", replaced(kCollada, "<diffuse><color>0.25 0.5 0.75 1</color></diffuse>",
                           "<" + key + R"(><texture texture="i" texcoord="uv"/></)" + key + ">")));
   };
-  CHECK(with_texture("diffuse").images.at(0).texels.at(0) == 0xff80ffff);
+  CHECK(with_texture("diffuse").images.at(0)->texels.at(0) == 0xff80ffff);
   const Loaded glowing = with_texture("emission");
   CHECK(glowing.materials[0].emission == Vec3(8));
-  CHECK((glowing.images.at(0).texels.at(0) & 0xffff) == 0x92ff);
+  CHECK((glowing.images.at(0)->texels.at(0) & 0xffff) == 0x92ff);
 }
 
 TEST_CASE("an FBX file has the size and colours of its OBJ twin" * needs_data()) {

@@ -60,7 +60,7 @@ TEST_CASE("textures") {
       const Loaded scene = file.load();
       CHECK(scene.warnings.empty());
       REQUIRE(scene.images.size() == 1);
-      CHECK(scene.images[0].texels == std::vector{texels[0], texels[1]});
+      CHECK(scene.images[0]->texels == std::vector{texels[0], texels[1]});
       const Texture& texture = scene.textures.at(scene.materials[0].emission_texture.texture);
       CHECK((texture.nearest && texture.wrap_u == Wrap::clamp && texture.wrap_v == Wrap::mirror));
       CHECK(scene.materials[0].normal_scale == 3);
@@ -123,7 +123,7 @@ TEST_CASE(
     const Material& material = scene.materials.at(0);
     CHECK(scene.warnings.empty());
     CHECK((material.roughness == 1 && material.specular_color_texture.texture == 0));
-    CHECK(scene.images[scene.textures.at(material.metallic_roughness_texture.texture).image].texels[0] ==
+    CHECK(scene.images[scene.textures.at(material.metallic_roughness_texture.texture).image]->texels[0] ==
           204 << 8);
   }
 }

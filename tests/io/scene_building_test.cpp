@@ -132,7 +132,7 @@ TEST_CASE("a material's keys, colours and patterns") {
   const Material& plain = material_of(scene, 1);
   CHECK((plain.metallic == 0 && plain.roughness == 0.5f && plain.double_sided && !plain.is_layered()));
   const Material& chequered = material_of(scene, 2);
-  const Image& packed = scene.images[scene.textures.at(chequered.metallic_roughness_texture.texture).image];
+  const Image& packed = *scene.images[scene.textures.at(chequered.metallic_roughness_texture.texture).image];
   CHECK(chequered.roughness == 1);
   CHECK((packed.texels[0] == 0xffff33ff && packed.texels[packed.width - 1] == 0xffffffff));
   CHECK(material_of(scene, 3).emission == Vec3(2, 4, 6));
@@ -150,11 +150,12 @@ TEST_CASE("a model's materials are replaced or changed for one use alone") {
   const Loaded scene(scratch.write("s.toml", R"(
       material.gold.ior = 2
       model = [{path = "a.glb"}, {path = "a.glb", material = "gold"}, {path = "a.glb", variant = "other"},
-               {path = "a.glb", material = "gold", materials.body.roughness = 0.25}])"));
+               {path = "a.glb", material = "gold", materials.body = {roughness = 0.25, transmission = 1}}])"));
   CHECK(material_of(scene, 0).roughness == 1);
   CHECK(material_of(scene, 1).ior == 2);
   CHECK(scene.material_names[primitive_of(scene, 2).material] == "spare");
   CHECK((material_of(scene, 3).roughness == 0.25f && material_of(scene, 3).emission.x == 1));
+  CHECK(material_of(scene, 3).has_volume());
   CHECK(primitive_of(scene, 3).first_position == primitive_of(scene, 0).first_position);
   CHECK_FILE_ERROR(Loaded(scratch.write("s.toml", "model = {path = 'a.glb', materials.bodi = {}}")),
                    R"(did you mean "body"?)");

@@ -173,6 +173,11 @@ TEST_CASE("a fault in a scene file gives its line and column") {
        "time must be later than 1"},
       {"light = {type = 'sun', keyframes = [{time = 1, target = [0, 0, 1]}]}",
        "only in a light that has one"},
+      {"shape = {type = 'cube'}", R"(did you mean "box"?)"},
+      {"shape = {type = 'box', position = [0, 0, 0]}", R"(did you mean "translate"?)"},
+      {"render.device = 'cpu'", "choose from mode, size"},
+      {"[render]\ninclude = 'a.toml'", "it must come before the first table"},
+      {"material.a.absorption_distance = 2", "has no effect without absorption_color"},
       {"render.spp = 1.5", "spp must be a whole number"},
       {"render.camera = 'top'", R"(camera "top" is unknown; there are none)"},
       {"\n[camera", "s.toml:2:"}};

@@ -25,8 +25,8 @@ TEST_CASE("validation refuses what would take a kernel out of bounds") {
       {[](Scene& s) { s.objects[0].to_world[1].x = NAN; }, "not finite"},
       {[](Scene& s) { s.materials.push_back({.normal_texture = {0}}); }, "texture that is absent"},
       {[](Scene& s) { s.textures.emplace_back(); }, "no image"},
-      {[](Scene& s) { s.images.emplace_back(); }, "0x0"},
-      {[](Scene& s) { s.images.push_back({16385, 1, std::vector<u32>(16385)}); }, "16385x1"},
+      {[](Scene& s) { s.add_image({}); }, "0x0"},
+      {[](Scene& s) { s.add_image({16385, 1, std::vector<u32>(16385)}); }, "16385x1"},
       {[](Scene& s) { s.lights.push_back({.kind = LightKind::sun, .direction = Vec3(0)}); }, "direction"}};
   for (const auto& [spoil, message] : cases) {
     Scene scene = one_triangle();

@@ -7,6 +7,7 @@
 #include "kernels/test_device.h"
 #include "trace/light_tables.h"
 #include "trace/lights/emitter_tables.h"
+#include "trace/lights/environment_tables.h"
 
 namespace twinlight::test {
 namespace {
@@ -83,10 +84,13 @@ struct AllLights {
 struct LitScene {
   Device device = make_device();
   DeviceScene scene;
+  Workspace environment_arrays{device};
   LightTables tables;
 
   explicit LitScene(const Scene& source)
-      : scene(device, std::make_shared<const Scene>(source)), tables(device, scene, false) {}
+      : scene(device, std::make_shared<const Scene>(source)),
+        tables(device, scene, tabulate_environment(device, scene.view().environment, environment_arrays),
+               false) {}
 
   void check(const LightReceiver& receiver, Cap cap = {.steps = 20}) {
     check_directions(device, AllLights{scene.view(), tables.sampler(), receiver}, cap);

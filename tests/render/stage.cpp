@@ -150,8 +150,7 @@ Primitive& Stage::add_sphere(const Material& material, const DMat4& to_world, in
 }
 
 TextureSlot Stage::add_texture(Image image, Texture sampling) {
-  sampling.image = u32(scene.images.size());
-  scene.images.push_back(std::move(image));
+  sampling.image = scene.add_image(std::move(image));
   scene.textures.push_back(sampling);
   return {.texture = u32(scene.textures.size() - 1)};
 }

@@ -86,7 +86,7 @@ GLuint ShadedPass::texture_of(const TextureSlot& slot, bool is_srgb) {
   GLuint& name = textures_[{slot.texture, is_srgb}];
   if (name) return name;
   const Texture& texture = scene_.textures[slot.texture];
-  const Image& image = scene_.images[texture.image];
+  const Image& image = *scene_.images[texture.image];
   name = objects_.texture(GL_TEXTURE_2D, is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, image.width, image.height,
                           int(std::bit_width(u32(max_of(image.width, image.height)))));
   glTextureSubImage2D(name, 0, 0, 0, image.width, image.height, GL_RGBA, GL_UNSIGNED_BYTE,

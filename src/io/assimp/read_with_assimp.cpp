@@ -2,7 +2,9 @@
 
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
+#include <fmt/core.h>
 
+#include <algorithm>
 #include <assimp/Importer.hpp>
 
 #include "io/assimp/parts.h"
@@ -16,8 +18,20 @@ namespace {
 
 using namespace assimp;
 
+// At anything but a whole number in a list of corners, assimp reads zeros until memory runs out.
+void check_collada_corners(std::string_view text) {
+  const size_t end = text.rfind("</library_geometries");
+  for (size_t at = text.find("<library_geometries"); (at = text.find("<p>", at)) < end;) {
+    at = text.find_first_not_of("0123456789- \t\r\n", at + 3);
+    if (at < end && text[at] != '<')
+      throw FileError(fmt::format("line {}: a <p> must hold whole numbers",
+                                  1 + std::ranges::count(text.substr(0, at), '\n')));
+  }
+}
+
 const aiScene& parse(const std::filesystem::path& path, Assimp::Importer& importer) {
   const Bytes bytes = read_file(path);
+  if (ending_of(path) == ".dae") check_collada_corners(as_text(bytes.span()));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   // From memory, it can open no other file.
   const aiScene* file = importer.ReadFileFromMemory(

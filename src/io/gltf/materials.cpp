@@ -183,9 +183,9 @@ void bake_glossiness(const Document& document, Scene& scene) {
     material.metallic_roughness_texture = slot, material.metallic_roughness_texture.texture = entry->second;
     if (!is_new) continue;
     Texture texture = scene.textures[slot.texture];
-    Image image = scene.images[std::exchange(texture.image, scene.images.size())];
+    Image image = *scene.images[texture.image];
     for (u32& texel : image.texels) texel = to_byte(1 - glossiness * float(texel >> 24) / 255) << 8;
-    scene.images.push_back(std::move(image)), scene.textures.push_back(texture);
+    texture.image = scene.add_image(std::move(image)), scene.textures.push_back(texture);
   }
 }
 

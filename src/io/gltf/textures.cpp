@@ -92,8 +92,7 @@ std::vector<std::string> read_textures(const Document& document, std::span<const
       warnings.push_back(wanted.problem);
       continue;
     }
-    wanted.number = u32(scene.images.size());
-    scene.images.push_back(std::move(wanted.image));
+    wanted.number = scene.add_image(std::move(wanted.image));
   }
   std::map<u32, u32> texture_numbers;
   for (auto& [index, texture] : textures) {

@@ -53,7 +53,7 @@ Map parse_map(std::string_view line, const fs::path& folder) {
   return map;
 }
 
-void read_library(const fs::path& path, Definitions& definitions) {
+void read_library(const fs::path& path, Definitions& definitions, const Warn& warn) {
   constexpr std::string_view kNumberKeys[] = {"kd", "ks",    "ke", "ns", "ni", "d",
                                               "tr", "illum", "pr", "pm", "pc", "pcr"};
   const std::map<std::string, MapKind> map_kinds = {
@@ -65,11 +65,15 @@ void read_library(const fs::path& path, Definitions& definitions) {
   Definition unnamed, *current = &unnamed;
   for (std::string key(words.next()); !key.empty(); key = words.next()) {
     std::ranges::transform(key, key.begin(), [](u8 c) { return std::tolower(c); });
-    double numbers[3] = {};
-    if (std::ranges::count(kNumberKeys, key))
-      if (const size_t count = words.numbers_in_line(numbers))
-        current->values[key] = count < 3 ? Vec3(numbers[0]) : Vec3(numbers[0], numbers[1], numbers[2]);
-    const std::string rest(words.rest_of_line());
+    if (std::ranges::count(kNumberKeys, key)) try {
+        double numbers[3] = {};
+        if (const size_t count = words.numbers_in_line(numbers); count > 0 && !std::isnan(numbers[0]))
+          current->values[key] = count < 3 ? Vec3(numbers[0]) : Vec3(numbers[0], numbers[1], numbers[2]);
+      } catch (const FileError& error) {
+        warn(fmt::format("{}: {}; ignoring this line", in_quotes(path.filename().native()), error.what()));
+      }
+    const std::string rest(words.name_in_line());
+    words.rest_of_line();
     if (key == "newmtl") current = &(definitions[rest] = {});
     if (const auto kind = map_kinds.find(key); kind != map_kinds.end())
       if (Map map = parse_map(rest, path.parent_path()); !map.name.empty())
@@ -129,7 +133,7 @@ void add_materials(Scene& scene, const std::vector<std::string>& names,
         lost_libraries.push_back(in_quotes(name));
       } else if (!std::ranges::count(scene.linked_files, path)) {
         scene.linked_files.push_back(path);
-        naming_file(path, [&] { read_library(path, definitions); });
+        if (!fs::is_empty(path)) naming_file(path, [&] { read_library(path, definitions, warn); });
       }
     }
 

@@ -20,7 +20,7 @@ bool is_element(std::string_view word) { return word == "f" || word == "l" || wo
 void read_rare(std::string_view word, Piece& piece) {
   if (word[0] != '#' && !std::ranges::all_of(word, [](u8 c) { return c < 128; }))
     piece.words.fail(fmt::format("{} is no statement of OBJ", in_quotes(word)));
-  const std::string_view rest = Words(piece.words).rest_of_line();
+  const std::string_view rest = piece.words.name_in_line();
   if (sets_state(word)) piece.last_state[word] = rest;
   if (word == "mtllib") piece.own.libraries.emplace_back(rest);
   if (word == "curv" || word == "surf") piece.own.has_curves = true;
@@ -40,7 +40,7 @@ class ElementReader {
   void read(State state, std::string_view object_word) {
     for (std::string_view word = words_.next(); !word.empty(); words_.skip_line(), word = words_.next()) {
       so_far_.positions += word == "v", so_far_.uvs += word == "vt", so_far_.normals += word == "vn";
-      if (sets_state(word)) state[word] = Words(words_).rest_of_line(), part_ = nullptr;
+      if (sets_state(word)) state[word] = words_.name_in_line(), part_ = nullptr;
       if (!is_element(word)) continue;
       const Topology topology = word == "f"   ? Topology::triangles
                                 : word == "l" ? Topology::lines

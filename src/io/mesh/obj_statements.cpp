@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "core/error.h"
 #include "io/allocate.h"
+#include "io/in_parallel.h"
 #include "io/mesh/obj_piece.h"
 
 namespace twinlight::obj {
@@ -18,13 +18,8 @@ constexpr size_t kPieceBytes = 1 << 20;
 LocalOrigin find_origin(std::string_view text) {
   LocalOrigin origin;
   Words words(text);
-  for (std::string_view word = words.next(); !word.empty(); words.skip_line(), word = words.next()) {
-    DVec3 point(0);
-    if (word == "v" && words.numbers_in_line({&point.x, 3}) == 3 && std::isfinite(glm::length(point))) {
-      origin.relative(point);
-      break;
-    }
-  }
+  for (auto word = words.next(); !word.empty() && !origin.is_chosen(); words.skip_line(), word = words.next())
+    if (DVec3 point(0); word == "v" && words.numbers_in_line({&point.x, 3}) == 3) origin.relative(point);
   return origin;
 }
 
@@ -35,26 +30,6 @@ std::vector<Piece> cut_into_pieces(std::string_view text, const LocalOrigin& ori
     pieces.push_back({Words(text.substr(0, end), start), {.origin = origin}});
   }
   return pieces;
-}
-
-// Of several faults, it throws the first in the file.
-void for_each_piece(size_t count, auto read) {
-  std::vector<std::exception_ptr> faults(count);
-  tbb::parallel_for(size_t(0), count, [&](size_t i) {
-    try {
-      read(i);
-    } catch (const FileError&) {
-      faults[i] = std::current_exception();
-    }
-  });
-  for (const std::exception_ptr& fault : faults)
-    if (fault) std::rethrow_exception(fault);
-}
-
-template <class T>
-void move_to_end(std::vector<T>& part, std::vector<T>& whole) {
-  whole.insert(whole.end(), part.begin(), part.end());
-  part = std::vector<T>();
 }
 
 void add_vertices(Piece& piece, Statements& all) {

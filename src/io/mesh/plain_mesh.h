@@ -37,6 +37,7 @@ class LocalOrigin {
       origin_ = glm::length(point) > kFar ? glm::round(point) : DVec3(0);
     return point - origin_.value_or(DVec3(0));
   }
+  bool is_chosen() const { return origin_.has_value(); }
   DMat4 to_world() const { return glm::translate(DMat4(1), origin_.value_or(DVec3(0))); }
 
  private:

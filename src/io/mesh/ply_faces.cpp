@@ -17,15 +17,8 @@ void cut_strips(std::span<const double> list, std::vector<u32>& places) {
 
 u32 texture_number(double stored) { return stored >= 0 && stored < kNone ? u32(stored) : kNone; }
 
-}  // namespace
-
-u32 vertex_number(const Values& values, double number, size_t vertex_count) {
-  if (!(number >= 0 && number < double(vertex_count)))
-    values.fail(fmt::format("there is no vertex {}, since the file has {}", number, vertex_count));
-  return u32(number);
-}
-
-Faces read_faces(Values& values, const Element& element, std::span<const Vec3> positions) {
+// Colours are left as they are stored.
+Faces read_rows(Values& values, const Element& element, u32 count, std::span<const Vec3> positions) {
   std::vector<std::vector<double>> row(element.properties.size());
   const auto find = [&](std::string_view name, bool is_list) -> const std::vector<double>* {
     const auto found = std::ranges::find(element.properties, name, &Property::name);
@@ -41,13 +34,13 @@ Faces read_faces(Values& values, const Element& element, std::span<const Vec3> p
   const bool has_colors = red && green && blue, are_strips = element.name == "tristrips";
 
   Faces faces;
-  reserve_pages(faces.vertices, size_t(3) * element.count);
+  faces.vertices.reserve(size_t(3) * count);
   const auto vertex_at = [&](u32 place) {
     return vertex_number(values, (*numbers)[place], positions.size());
   };
   std::vector<u32> places;  // of the triangles' corners, in the face's lists
   std::vector<Vec3> outline;
-  for (u32 face = 0; face < element.count; ++face) {
+  for (u32 face = 0; face < count; ++face) {
     for (size_t i = 0; i < row.size(); ++i) values.next_list(element.properties[i], row[i]);
     places.clear(), outline.clear();
     if (are_strips) {
@@ -68,7 +61,30 @@ Faces read_faces(Values& values, const Element& element, std::span<const Vec3> p
       faces.colors.resize(faces.vertices.size() / 3, Vec4(red->front(), green->front(), blue->front(), 1));
     if (texture) faces.textures.resize(faces.vertices.size() / 3, texture_number(texture->front()));
   }
-  if (has_colors) decode_stored_colors(faces.colors, element.properties[red - row.data()].type);
+  return faces;
+}
+
+}  // namespace
+
+u32 vertex_number(const Values& values, double number, size_t vertex_count) {
+  if (!(number >= 0 && number < double(vertex_count)))
+    values.fail(fmt::format("there is no vertex {}, since the file has {}", number, vertex_count));
+  return u32(number);
+}
+
+Faces read_faces(Values& values, const Element& element, std::span<const Vec3> positions) {
+  std::vector<Faces> pieces(divide_up<size_t>(element.count, Values::kRowsPerPiece));
+  values.read_in_pieces(element, [&](Values& own, u32 first, u32 count) {
+    pieces[first / Values::kRowsPerPiece] = read_rows(own, element, count, positions);
+  });
+  Faces faces;
+  reserve_pages(faces.vertices, size_t(3) * element.count);
+  for (Faces& piece : pieces) {
+    move_to_end(piece.vertices, faces.vertices), move_to_end(piece.uvs, faces.uvs);
+    move_to_end(piece.colors, faces.colors), move_to_end(piece.textures, faces.textures);
+  }
+  if (!faces.colors.empty())
+    decode_stored_colors(faces.colors, std::ranges::find(element.properties, "red", &Property::name)->type);
   return faces;
 }
 

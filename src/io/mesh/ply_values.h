@@ -8,12 +8,15 @@
 #include <cmath>
 
 #include "io/files.h"
+#include "io/in_parallel.h"
 #include "io/mesh/ply_header.h"
 
 namespace twinlight::ply {
 
 class Values {
  public:
+  static constexpr u32 kRowsPerPiece = 1 << 14;
+
   /// `words` stands at the first byte of the data.
   Values(Words words, Encoding encoding) : words_(words), bytes_(words.unread()), encoding_(encoding) {}
 
@@ -42,11 +45,28 @@ class Values {
 
   /// A scalar is a list of one.
   void next_list(const Property& property, std::vector<double>& list) {
-    const double count = property.count_type ? next(*property.count_type) : 1;
-    if (!(count >= 0) || count != std::floor(count) || count > double(bytes_.size()))
-      fail(fmt::format("{} cannot have {} entries", in_quotes(property.name), count));
     list.clear();
-    for (auto left = size_t(count); left > 0; --left) list.push_back(next(property.type));
+    for (size_t left = next_count(property); left > 0; --left) list.push_back(next(property.type));
+  }
+
+  /// Passes over the element, and calls read(values, first row, rows) for runs of its rows on all cores.
+  void read_in_pieces(const Element& element, auto read) {
+    std::vector<Values> starts;
+    std::exception_ptr fault;  // an earlier one may lie in what is skipped
+    try {
+      for (u32 row = 0; row < element.count; ++row) {
+        if (row % kRowsPerPiece == 0) starts.push_back(*this);
+        for (const Property& property : element.properties) skip(property.type, next_count(property));
+      }
+    } catch (const FileError&) {
+      fault = std::current_exception();
+    }
+    for_each_piece(starts.size(), [&](size_t piece) {
+      const u32 first = u32(piece) * kRowsPerPiece;
+      Values own = starts[piece];
+      read(own, first, min_of(element.count - first, kRowsPerPiece));
+    });
+    if (fault) std::rethrow_exception(fault);
   }
 
   /// Refuses before any memory is spent. Each value takes at least a byte.
@@ -68,6 +88,25 @@ class Values {
   }
 
  private:
+  size_t next_count(const Property& property) {
+    if (!property.count_type) return 1;
+    const double count = next(*property.count_type);
+    if (!(count >= 0 && count <= double(bytes_.size()) && count == double(i64(count))))
+      fail(fmt::format("{} cannot have {} entries", in_quotes(property.name), count));
+    return size_t(count);
+  }
+
+  void skip(Type type, size_t count) {
+    constexpr size_t kSizes[] = {1, 1, 2, 2, 4, 4, 4, 8};
+    if (encoding_ == Encoding::text) {
+      for (; count > 0; --count)
+        if (words_.next().empty()) fail("the file ends where a number should be");
+    } else {
+      if (bytes_.size() - at_ < count * kSizes[size_t(type)]) fail("the file ends too soon");
+      at_ += count * kSizes[size_t(type)];
+    }
+  }
+
   template <class T>
   T take() {
     if (bytes_.size() - at_ < sizeof(T)) fail("the file ends too soon");

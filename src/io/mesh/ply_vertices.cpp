@@ -50,23 +50,37 @@ DMat4 read_vertices(Values& values, const Element& element, Scene& scene) {
   const auto has = [&](auto... wanted) { return (std::ranges::count(fields, wanted) && ...); };
   if (!has(kX, kY, kZ)) throw FileError("its vertices lack one of the properties x, y and z");
   const bool has_normals = has(kNx, kNy, kNz), has_colors = has(kRed, kGreen, kBlue), has_uvs = has(kU, kV);
-  reserve_pages(scene.positions, element.count);
+  reserve_pages(scene.positions, element.count), scene.positions.resize(element.count);
+  scene.normals.resize(has_normals ? element.count : 0), scene.colors.resize(has_colors ? element.count : 0);
+  scene.uvs.resize(has_uvs ? element.count : 0);
 
-  LocalOrigin origin;
-  std::vector<double> skipped;
-  double row[kUnused + 1] = {};
-  for (u32 vertex = 0; vertex < element.count; ++vertex) {
+  using Row = std::array<double, kUnused + 1>;
+  const auto next_row = [&](Values& own) {
+    Row row = {};
+    std::vector<double> skipped;
     for (size_t i = 0; i < fields.size(); ++i) {
       if (element.properties[i].count_type)
-        values.next_list(element.properties[i], skipped);
+        own.next_list(element.properties[i], skipped);
       else
-        row[fields[i]] = values.next(element.properties[i].type);
+        row[fields[i]] = own.next(element.properties[i].type);
     }
-    scene.positions.push_back(origin.relative({row[kX], row[kY], row[kZ]}));
-    if (has_normals) scene.normals.emplace_back(row[kNx], row[kNy], row[kNz]);
-    if (has_colors) scene.colors.emplace_back(row[kRed], row[kGreen], row[kBlue], 1);
-    if (has_uvs) scene.uvs.push_back(uv_from(row[kU], row[kV]));
-  }
+    return row;
+  };
+  const auto position_in = [](const Row& row) { return DVec3(row[kX], row[kY], row[kZ]); };
+  LocalOrigin origin;
+  Values ahead = values;
+  for (u32 vertex = 0; vertex < element.count && !origin.is_chosen(); ++vertex)
+    origin.relative(position_in(next_row(ahead)));
+  values.read_in_pieces(element, [&](Values& own, u32 first, u32 count) {
+    LocalOrigin own_origin = origin;
+    for (u32 vertex = first; vertex < first + count; ++vertex) {
+      const Row row = next_row(own);
+      scene.positions[vertex] = own_origin.relative(position_in(row));
+      if (has_normals) scene.normals[vertex] = {row[kNx], row[kNy], row[kNz]};
+      if (has_colors) scene.colors[vertex] = {row[kRed], row[kGreen], row[kBlue], 1};
+      if (has_uvs) scene.uvs[vertex] = uv_from(row[kU], row[kV]);
+    }
+  });
   if (has_colors)
     decode_stored_colors(scene.colors,
                          element.properties[std::ranges::find(fields, kRed) - fields.begin()].type);

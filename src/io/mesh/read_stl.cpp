@@ -1,6 +1,7 @@
 #include "io/mesh/read_stl.h"
 
 #include <fmt/core.h>
+#include <tbb/parallel_for.h>
 
 #include <numeric>
 
@@ -57,10 +58,12 @@ void read_binary(ByteSpan bytes, const std::string& name, Scene& scene) {
   if (count > room)
     throw FileError(fmt::format("its header promises {} triangles, but it holds {}", count, room));
   reserve_pages(scene.positions, 3 * count), reserve_pages(scene.indices, 3 * count);
-  for (size_t facet = 0; facet < count; ++facet)
-    for (size_t corner = 1; corner <= 3; ++corner)  // after a normal, which the corners imply
-      scene.positions.push_back(
-          load_unaligned<Vec3>(&bytes[kHeaderBytes + facet * kFacetBytes + corner * sizeof(Vec3)]));
+  scene.positions.resize(3 * count);
+  // The corners follow a normal, which they imply.
+  tbb::parallel_for(size_t(0), count, [&](size_t facet) {
+    std::memcpy(&scene.positions[3 * facet], &bytes[kHeaderBytes + facet * kFacetBytes + sizeof(Vec3)],
+                3 * sizeof(Vec3));
+  });
   add_solid(scene, name, DMat4(1));
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 
 #include "io/files.h"
 
@@ -39,6 +40,16 @@ std::string_view Words::rest_of_line() {
   return text_.substr(start, end - start);
 }
 
+std::string_view Words::name_in_line() const {
+  Words words = *this;
+  words.next_in_line();
+  const size_t start = words.word_start_;
+  size_t end = words.at_;
+  for (auto word = words.next_in_line(); !word.empty() && word != "#"; word = words.next_in_line())
+    end = words.at_;
+  return text_.substr(start, end - start);
+}
+
 double Words::number() {
   const std::string_view word = next();
   if (word.empty()) fail("the file ends where a number should be");
@@ -59,6 +70,8 @@ double Words::parsed(std::string_view word) const {
   const char* end = word.data() + word.size();
   double value = 0;
   const auto [stop, error] = std::from_chars(word.data() + word.starts_with('+'), end, value);
+  // Older programs on Windows write 1.#QNAN, -1.#IND and 1.#INF.
+  if (std::abs(value) == 1 && stop != end && *stop == '#' && stop[-1] == '.') return NAN;
   if (error != std::errc() || stop != end) fail(fmt::format("expected a number, got {}", in_quotes(word)));
   return value;
 }

@@ -18,7 +18,9 @@ class Words {
   std::string_view next_in_line();
   /// Without white space at its ends. The next word is then on the following line.
   std::string_view rest_of_line();
-  /// The same, for a text whose lines all end in a line feed.
+  /// The same up to a # that stands alone, since names such as "Material #2" are common. It does not move on.
+  std::string_view name_in_line() const;
+  /// Moves to the line's end, in a text whose lines all end in a line feed.
   void skip_line() { at_ = std::min(text_.find('\n', at_), text_.size()); }
   /// Throws FileError unless the next word is one. NaN and infinity count.
   double number();

@@ -12,7 +12,7 @@ twinlight::Image twinlight::read_ktx2(ByteSpan bytes) {
   ktxTexture2* texture = nullptr;
   check(ktxTexture2_CreateFromMemory(bytes.data(), bytes.size(), KTX_TEXTURE_CREATE_NO_FLAGS, &texture));
   const auto destroy = [](ktxTexture* one) { ktxTexture_Destroy(one); };
-  const std::unique_ptr<ktxTexture, decltype(destroy)> base(ktxTexture(texture));
+  const std::unique_ptr<ktxTexture, decltype(destroy)> base(ktxTexture(texture), destroy);
   check_picture_size(texture->baseWidth, texture->baseHeight);
   if (!ktxTexture2_NeedsTranscoding(texture) ||
       texture->numLayers * texture->numFaces * texture->baseDepth != 1)

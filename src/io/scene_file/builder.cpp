@@ -63,8 +63,8 @@ class Builder {
     }
     models_.load(model_tables, read, warn);
     scene_.rig.contents = members_of(files);
-    materials_.add_textures(warn);
-    return has_lights_ || materials_.glow() ? LitBy::scene_file : models_.lit_by();
+    materials_.add_textures(scene_.rig.contents, warn);
+    return has_lights_ || materials_.glow(scene_.rig.contents) ? LitBy::scene_file : models_.lit_by();
   }
 
  private:
@@ -109,19 +109,17 @@ class Builder {
 
 }  // namespace
 
-Input build_scene(const std::vector<Value>& files, bool stands_alone, Selection selection,
+Input build_scene(const std::vector<Value>& files, bool stands_alone, const Selection& selection,
                   const Models::Reader& read, const Warn& warn) {
-  const std::vector<Value> in_charge = stands_alone ? files : std::vector<Value>();
-  for (const Value& file : in_charge)
-    for_each_table(file, "render", [&](const Value& table) { selection.plays |= bool(table["time"]); });
-
   Input input;
   Scene& scene = input.scene;
   input.lit_by = Builder(selection, scene).build(files, read, warn);
-  for (const Value& file : in_charge) {
+  for (const Value& file : stands_alone ? files : std::vector<Value>()) {
     for_each_table(file, "environment", [&](const Value& table) {
-      if (!scene.environment)
-        set_environment(table, scene.rig.contents, scene), input.lit_by = LitBy::scene_file;
+      if (scene.environment) return;
+      const size_t light_count = scene.rig.contents.lights.size();
+      set_environment(table, scene.rig.contents, scene);
+      input.lit_by = LitBy::scene_file, input.has_sky = scene.rig.contents.lights.size() > light_count;
     });
     for_each_table(file, "render", [&](const Value& table) {
       for (const Value& value : table.members()) value.attempt([&] { add_option(value, input); });

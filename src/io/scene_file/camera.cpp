@@ -24,6 +24,7 @@ Lens read_lens(const Value& table, const Projection& projection) {
 
 void aim(const Value& table, Mounted<Camera>& camera, Rig& rig) {
   const DVec3 up = up_of(table), eye = table["eye"].vector(), target = table["target"].vector();
+  camera.item.focuses_on_target = table["target"] || table["keyframes"];
   if (table["keyframes"]) {
     camera.node = add_motion(
         {.translation = curve_of(table, "eye"), .target = curve_of(table, "target"), .up = up}, rig);
@@ -32,7 +33,7 @@ void aim(const Value& table, Mounted<Camera>& camera, Rig& rig) {
   }
   if (eye == target) table["eye"].fail("is the same point as the target");
   camera.item.to_world = look_at(eye, target, up);
-  if (table["target"]) camera.item.target = target;
+  camera.item.target = target;
 }
 
 }  // namespace

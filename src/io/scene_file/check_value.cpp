@@ -64,12 +64,14 @@ std::string_view note_unknown(const toml::key& key, std::string_view table_key, 
   Names known;
   for (const Key& one : declared.keys)
     if (one.suits(type)) known.push_back(one.name);
-  const bool is_for_others = declared.find(key.str()) != nullptr;
+  const bool is_for_others = declared.find(key.str()) && !meant_by(key.str(), known);
+  const bool belongs_on_top = key == "include" || key == "version";
+  const std::string advice = belongs_on_top  ? "it must come before the first table"
+                             : is_for_others ? fmt::format("the type \"{}\" does not have it", type)
+                                             : suggest(key.str(), known);
   source.note(key.source().begin,
-              fmt::format("unknown key {} in {}; {}", in_quotes(key.str()), table_key,
-                          is_for_others ? fmt::format("the type \"{}\" does not have it", type)
-                                        : suggest(key.str(), known)));
-  return is_for_others ? "" : meant_by(key.str(), known).value_or("");
+              fmt::format("unknown key {} in {}; {}", in_quotes(key.str()), table_key, advice));
+  return meant_by(key.str(), known).value_or("");
 }
 
 void check_rivals(const toml::table& table, const Names& rivals, Source& source) {
@@ -104,6 +106,9 @@ void check_table(const toml::table& table, std::string_view table_key, const Tab
                             fmt::join(words, ", ")));
   }
   for (const Names& rivals : declared.rivals) check_rivals(table, rivals, source);
+  for (const auto& [key, needed] : declared.needs)
+    if (table.contains(key) && !table.contains(needed))
+      source.note(table.get(key)->source().begin, fmt::format("{} has no effect without {}", key, needed));
   if (lacks_type) source.refuse(table, "");
 }
 

@@ -206,7 +206,9 @@ Table material() {
        {"iridescence_ior", number({1, 1000}), "1.3", "Of the film."},
        {"unlit", flag(), "false", "Shows `color` as it is."},
        {"two_sided", flag(), "true",
-        "Otherwise the camera does not see its back, and only its front glows."}}};
+        "Otherwise the camera does not see its back, and only its front glows."}},
+      {},
+      {{"absorption_distance", "absorption_color"}}};
 }
 
 Table texture() {
@@ -221,7 +223,8 @@ Table texture() {
            {"repeat", factors(2), "1", "How often it fits along U and V."},
            {"offset", numbers(2), "[0, 0]", "Shifts it, by shares of its size."},
            {"wrap", word({"repeat", "clamp", "mirror"}), R"("repeat")", "What lies beyond its edges."}},
-          {{"image", "checker", "noise"}}};
+          {{"image", "checker", "noise"}},
+          {{"octaves", "noise"}, {"seed", "noise"}}};
 }
 
 Table shape() {
@@ -254,23 +257,25 @@ Table shape() {
 }
 
 Table model() {
-  return {"model",
-          "It brings its own lights and cameras, which follow those of the scene file. `scale` moves them, "
-          "but changes no intensity, range or projection.",
-          Keys{{"path", path(), kRequired,
-                "A model, or a scene file without its environment and settings. Uses of one file share their "
-                "triangles."},
-               {"material", material_choice(), "",
-                "A name replaces all its materials. A table changes only the keys that it gives, and a "
-                "number multiplies the model's own texture."},
-               {"materials", named("a table of materials' names or tables", material_choice()), "",
-                "The same for the model's materials of these names."},
-               {"variant", text(), "", "One of its material variants."},
-               {"animation", text(), "",
-                "The clip to play: a name, a number from 1, or `all`. By default the first, once a time is "
-                "asked for."},
-               {"loop", flag(), "false", "Whether that clip starts again when it ends."}} +
-              placement()};
+  return {
+      "model",
+      "It brings its own lights and cameras, which follow those of the scene file. `scale` moves them, "
+      "but changes no intensity, range or projection.",
+      Keys{{"path", path(), kRequired,
+            "A model, or a scene file without its environment and settings. Uses of one file share their "
+            "triangles."},
+           {"material", material_choice(), "",
+            "A name replaces all its materials and vertex colours. A table changes only the keys that it "
+            "gives, and a "
+            "number multiplies the model's own texture."},
+           {"materials", named("a table of materials' names or tables", material_choice()), "",
+            "In place of `material`, for the model's materials of these names."},
+           {"variant", text(), "", "One of its material variants."},
+           {"animation", either("text in quotes, or a whole number", {text(), integer(1, kMostWhole)}), "",
+            "The clip to play: a name, a number from 1, or `all`. By default the first, once a time is "
+            "asked for."},
+           {"loop", flag(), "false", "Whether that clip starts again when it ends."}} +
+          placement()};
 }
 
 Table grid() {

@@ -52,6 +52,8 @@ struct Table {
   std::string_view name, help;
   std::vector<Key> keys;
   std::vector<Names> rivals;  // of each group, at most one may be given
+  std::vector<std::pair<std::string_view, std::string_view>>
+      needs;  // the first means nothing without the second
 
   /// Null if there is none. Without a type, it takes the first of that name.
   const Key* find(std::string_view key, std::string_view table_type = {}) const;

@@ -1,5 +1,8 @@
 #include "io/scene_file/materials.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <glm/exponential.hpp>
 
 #include "scene/patterns.h"
@@ -29,6 +32,7 @@ constexpr std::pair<const char*, MapKind> kTextures[] = {
     {"metallic", MapKind::metallic}, {"normal", MapKind::normal},     {"alpha", MapKind::opacity}};
 
 void read_factors(const Value& table, bool takes_defaults, Material& material) {
+  const bool was_glass = material.is_glass();
   const auto read = [&](const char* key, auto take) {
     if (const Value value = table[key]; value ? !value.is_table() : takes_defaults) take(value);
   };
@@ -48,8 +52,8 @@ void read_factors(const Value& table, bool takes_defaults, Material& material) {
     material.anisotropy_turn = {std::cos(angle), std::sin(angle)};
   });
   // Shapes are one unit across before they are scaled.
-  read("thin",
-       [&](const Value& value) { material.thickness = material.is_glass() && !value.flag() ? 1 : 0; });
+  if (table["thin"] || (material.is_glass() && !was_glass))
+    material.thickness = material.is_glass() && !table["thin"].flag() ? 1 : 0;
   read("absorption_color", [&](const Value& value) {
     material.absorption =
         -glm::log(max_of(value.color(), Vec3(1e-30f))) / float(table["absorption_distance"].number());
@@ -68,7 +72,10 @@ Map read_map(const Value& table, MapKind kind) {
                                               : wrap == "mirror" ? Wrap::mirror
                                                                  : Wrap::repeat;
   if (const Value image = table["image"]) {
-    map.folder = image.path().parent_path(), map.name = image.path().filename();
+    std::error_code error;
+    const bool is_exact = is_regular_file(image.path(), error);
+    map.folder = is_exact ? image.path().parent_path() : image.folder();
+    map.name = is_exact ? image.path().filename().string() : image.text();
     map.place = image.place() + ": ";
     return map;
   }
@@ -85,13 +92,27 @@ Map read_map(const Value& table, MapKind kind) {
   return map;
 }
 
-// Two maps that share a picture of the scene share its placement too.
-void check_placed_alike(const Maps& maps, MapKind first, MapKind second, const Value& value,
-                        std::string_view other) {
-  if (!maps.contains(first) || !maps.contains(second)) return;
-  const TextureSlot &a = maps.at(first).placement, &b = maps.at(second).placement;
+// Two maps that share a picture of the scene share its placement too. One of them may be a model's own.
+void check_placed_alike(const Maps& maps, MapKind kind, MapKind other_kind, const TextureSlot& own,
+                        const Value& value, std::string_view other) {
+  const bool shares_own =
+      own.texture != kNone && !(other_kind == MapKind::color && maps.contains(other_kind));
+  if (!maps.contains(kind) || !(shares_own || maps.contains(other_kind))) return;
+  const TextureSlot &a = maps.at(kind).placement, &b = shares_own ? own : maps.at(other_kind).placement;
   if (a.offset != b.offset || a.u_axis != b.u_axis || a.v_axis != b.v_axis)
-    value.fail("must have the same repeat and offset as " + std::string(other));
+    value.fail(fmt::format("must have the same repeat and offset as {}{}",
+                           shares_own ? "the model's own texture of " : "", other));
+}
+
+std::vector<const Primitive*> placed_primitives(const Contents& contents, const Scene& scene) {
+  std::vector<const Primitive*> primitives;
+  std::vector<bool> is_seen(scene.meshes.size());
+  for (const auto& [object, node] : contents.objects) {
+    if (is_seen[object.mesh]) continue;
+    is_seen[object.mesh] = true;
+    for (const Primitive& primitive : scene.meshes[object.mesh].primitives) primitives.push_back(&primitive);
+  }
+  return primitives;
 }
 
 }  // namespace
@@ -111,14 +132,35 @@ void Materials::read(const Value& table, u32 number, bool takes_defaults) {
       maps.emplace(own_kind, read_map(table[own_key], own_kind)).first->second.strength =
           material.normal_scale;
     });
-  table.attempt([&] { check_placed_alike(maps, MapKind::color, MapKind::opacity, table["alpha"], "color"); },
-                [&] {
-                  check_placed_alike(maps, MapKind::roughness, MapKind::metallic, table["metallic"],
-                                     "roughness");
-                });
-  table.attempt([&] { glow_ |= table["emission"] && largest(material.emission) > 0; });
+  const TextureSlot& packed = material.metallic_roughness_texture;
+  table.attempt([&] {
+    check_placed_alike(maps, MapKind::opacity, MapKind::color, material.base_color_texture, table["alpha"],
+                       "color");
+    check_placed_alike(maps, MapKind::metallic, MapKind::roughness, packed, table["metallic"], "roughness");
+    check_placed_alike(maps, MapKind::roughness, MapKind::metallic, packed, table["roughness"], "metallic");
+  });
+  table.attempt([&] {
+    if (table["emission"] && largest(material.emission) > 0) glowing_.insert(number);
+  });
   // A black factor would count as white.
   if (largest(material.emission) == 0) maps.erase(MapKind::emission);
+}
+
+bool Materials::glow(const Contents& contents) const {
+  return std::ranges::any_of(placed_primitives(contents, scene_), [&](const Primitive* primitive) {
+    return glowing_.contains(primitive->material);
+  });
+}
+
+void Materials::add_textures(const Contents& contents, const Warn& warn) {
+  std::set<std::string> places;
+  for (const Primitive* primitive : placed_primitives(contents, scene_))
+    if (const auto maps = maps_.find(primitive->material);
+        maps != maps_.end() && !maps->second.empty() && primitive->first_uv[0] == kNone)
+      places.insert(maps->second.begin()->second.place);
+  for (const std::string& place : places)
+    warn(place + "this texture lies on a mesh without UVs, which shows only one of its texels");
+  add_maps(maps_, scene_, warn);
 }
 
 void Materials::define(const Value& table) {

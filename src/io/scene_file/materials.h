@@ -1,6 +1,8 @@
 // The materials of a scene file: named ones, inline ones, and changes to those of models.
 #pragma once
 
+#include <set>
+
 #include "io/maps.h"
 #include "io/scene_file/value.h"
 
@@ -18,11 +20,13 @@ class Materials {
   /// The named one, or a copy of the model's own with the table's changes.
   u32 in_place_of(u32 own, const Value& choice);
 
-  /// Whether a table has given any of them emission.
-  bool glow() const { return glow_; }
+  /// Those are defined before any other.
+  bool is_named(u32 number) const { return number < named_.size(); }
+  /// Whether any placed one has emission from its table.
+  bool glow(const Contents& contents) const;
 
   /// Comes last, and reads all pictures at once.
-  void add_textures(const Warn& warn) { add_maps(maps_, scene_, warn); }
+  void add_textures(const Contents& contents, const Warn& warn);
 
  private:
   u32 add(const std::string& name, const Material& start);
@@ -33,7 +37,7 @@ class Materials {
   std::map<std::string, u32> named_;
   std::map<u32, Maps> maps_;
   u32 default_ = kNone;
-  bool glow_ = false;
+  std::set<u32> glowing_;
 };
 
 }  // namespace twinlight::scene_file

@@ -11,13 +11,15 @@ namespace twinlight::scene_file {
 namespace {
 
 std::optional<std::string> text_if_given(const Value& value) {
-  return value ? std::optional(value.text()) : std::nullopt;
+  if (!value) return std::nullopt;
+  return value.is_text() ? value.text() : std::to_string(value.integer());
 }
 
 void check_choice(const Value& value, const std::vector<std::string>& names) {
   value.attempt([&] {
-    if (value && !find_named(names, value.text()) && (value.key() != "animation" || value.text() != "all"))
-      value.refuse_name(value.text(), names);
+    const std::optional<std::string> wish = text_if_given(value);
+    if (wish && !find_named(names, *wish) && (value.key() != "animation" || wish != "all"))
+      value.refuse_name(*wish, names);
   });
 }
 
@@ -114,7 +116,10 @@ Contents Models::contents_of(const Value& table) {
     const auto [copy, is_new] = copies.emplace(object.item.mesh, scene_.meshes.size());
     if (is_new)
       for (Primitive& primitive : scene_.meshes.emplace_back(Mesh(scene_.meshes[copy->first])).primitives)
-        if (replaced.contains(primitive.material)) primitive.material = replaced.at(primitive.material);
+        if (const auto other = replaced.find(primitive.material); other != replaced.end()) {
+          primitive.material = other->second;
+          if (materials_.is_named(other->second)) primitive.first_color = kNone;
+        }
     object.item.mesh = copy->second;
   }
   return contents;

@@ -63,6 +63,8 @@ Json schema_of(const Table& table, std::string_view table_type) {
       own["default"] = Json::parse(key.fallback);
     json["properties"][std::string(key.name)] = own;
   }
+  for (const auto& [key, needed] : table.needs)
+    json["dependencies"][std::string(key)] = Json::array({needed});
   for (const Names& rivals : table.rivals)
     for (size_t i = 0; i < rivals.size(); ++i)
       for (size_t j = 0; j < i; ++j)

@@ -123,8 +123,10 @@ Vec3 Value::color() const {
 std::filesystem::path Value::path() const {
   std::string name = text();
   std::ranges::replace(name, '\\', '/');
-  return source_->path().parent_path() / name;
+  return folder() / name;
 }
+
+std::filesystem::path Value::folder() const { return source_->path().parent_path(); }
 
 std::string Value::place() const { return source_->place_of(nodes_->place); }
 

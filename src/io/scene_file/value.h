@@ -45,6 +45,8 @@ class Value {
   std::string text() const;
   /// Relative to the scene file.
   std::filesystem::path path() const;
+  /// That of the scene file.
+  std::filesystem::path folder() const;
   /// One number stands for all.
   DVec2 pair() const { return {component(0), component(1)}; }
   DVec3 vector() const { return {component(0), component(1), component(2)}; }

@@ -42,7 +42,7 @@ struct Patch {
   u32 nearest_texel(const TextureSlot& slot, Vec2 weights) const {
     if (slot.texture == kNone) return 0xffffffff;
     const Texture& texture = scene.textures[slot.texture];
-    const Image& image = scene.images[texture.image];
+    const Image& image = *scene.images[texture.image];
     const Vec2 at = uv(slot, weights);
     const Taps x(at.x, image.width, texture.wrap_u), y(at.y, image.height, texture.wrap_v);
     return image.texels[size_t(y.weight < 0.5f ? y.first : y.second) * image.width +

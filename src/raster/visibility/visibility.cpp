@@ -3,11 +3,7 @@
 namespace twinlight {
 
 Visibility::Visibility(Device& device, const DeviceScene& scene)
-    : device_(device),
-      scene_(scene),
-      clusters_(device, scene),
-      scheduler_(device, scene.view(), clusters_.view()),
-      strokes_(device, scene) {
+    : device_(device), scene_(scene), clusters_(device, scene), strokes_(device, scene) {
   const Scene& source = scene.source();
   for (int kind = 0; kind < kSolidities; ++kind) {
     Share& share = shares_[kind];
@@ -23,6 +19,7 @@ Visibility::Visibility(Device& device, const DeviceScene& scene)
 }
 
 Canvas Visibility::make_canvas(std::span<const Viewpoint> viewpoints, int width, int height) {
+  if (!scheduler_) scheduler_.emplace(device_, scene_.view(), clusters_.view());
   Key* keys = keys_.reserve(device_, Canvas::keys_per_sheet(width, height) * viewpoints.size());
   return Canvas::of(keys, viewpoints_.assign(device_, viewpoints), int(viewpoints.size()), width, height);
 }
@@ -59,12 +56,12 @@ RunList Visibility::runs_of(Solidity solidity, int sheet_count) {
 }
 
 void Visibility::draw_solid(const Canvas& canvas, const DrawStyle& style) {
-  scheduler_.draw({canvas,
-                   style.two_sided,
-                   runs_of(Solidity::opaque, canvas.sheet_count),
-                   runs_of(Solidity::masked, canvas.sheet_count),
-                   {},
-                   style.queue_limit});
+  scheduler_->draw({canvas,
+                    style.two_sided,
+                    runs_of(Solidity::opaque, canvas.sheet_count),
+                    runs_of(Solidity::masked, canvas.sheet_count),
+                    {},
+                    style.queue_limit});
   strokes_.draw(Solidity::opaque, canvas, style.strokes);
   strokes_.draw(Solidity::masked, canvas, style.strokes);
 }
@@ -75,7 +72,7 @@ bool Visibility::has_see_through() const {
 
 void Visibility::draw_see_through(const Canvas& canvas, const DrawStyle& style, const FragmentTest& test) {
   if (const RunList runs = runs_of(Solidity::see_through, canvas.sheet_count); runs.run_count > 0)
-    scheduler_.draw({canvas, style.two_sided, std::nullopt, runs, test, style.queue_limit});
+    scheduler_->draw({canvas, style.two_sided, std::nullopt, runs, test, style.queue_limit});
   strokes_.draw(Solidity::see_through, canvas, style.strokes, test);
 }
 

@@ -23,6 +23,9 @@ class Visibility {
 
   Visibility(Device& device, const DeviceScene& scene);
 
+  /// The scheduler holds a copy of the scene's view.
+  void note_new_materials() { scheduler_.reset(); }
+
   /// A canvas with anything on it. Its memory serves until the next call.
   Canvas make_canvas(std::span<const Viewpoint> viewpoints, int width, int height);
 
@@ -46,7 +49,7 @@ class Visibility {
   Device& device_;
   const DeviceScene& scene_;
   Clusters clusters_;
-  Scheduler scheduler_;
+  std::optional<Scheduler> scheduler_;
   Strokes strokes_;
   Share shares_[kSolidities];
   Buffer<Key> keys_;
