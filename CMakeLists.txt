@@ -10,6 +10,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+option(TWINLIGHT_VIEWER "Build the window" ON)
 option(TWINLIGHT_TESTS "Build the tests" ON)
 option(TWINLIGHT_BENCH "Build the benchmark programs and their peers" OFF)
 option(TWINLIGHT_WERROR "Treat compiler warnings as errors" OFF)

@@ -1,11 +1,22 @@
-add_executable(twinlight arguments.cpp bench.cpp check.cpp command_line.cpp console.cpp devices.cpp diff.cpp info.cpp
-                         init.cpp main.cpp render.cpp results.cpp schema.cpp signals.cpp)
-target_link_libraries(twinlight PRIVATE twinlight_render CLI11::CLI11 nlohmann_json::nlohmann_json)
+include(GNUInstallDirs)
+
+# Two programs share the command line, and differ in what `view` does.
+add_library(twinlight_app OBJECT arguments.cpp bench.cpp check.cpp command_line.cpp console.cpp devices.cpp diff.cpp
+            info.cpp init.cpp main.cpp render.cpp results.cpp schema.cpp signals.cpp sweep.cpp sweep_plot.cpp
+            sweep_report.cpp)
+target_link_libraries(twinlight_app PUBLIC twinlight_render PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_executable(twinlight view_start.cpp)
+target_link_libraries(twinlight PRIVATE twinlight_app)
+if(TWINLIGHT_VIEWER)
+  add_executable(twinlight-view view_window.cpp)
+  target_link_libraries(twinlight-view PRIVATE twinlight_app twinlight_window)
+  add_dependencies(twinlight twinlight-view)
+  install(TARGETS twinlight-view)
+endif()
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS TWINLIGHT_VERSION="${PROJECT_VERSION}")
 
-include(GNUInstallDirs)
 install(TARGETS twinlight)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_SOURCE_DIR}/assets
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/twinlight FILES_MATCHING PATTERN *.toml PATTERN *.glb PATTERN __pycache__ EXCLUDE)
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/twinlight FILES_MATCHING PATTERN *.toml PATTERN *.json PATTERN *.glb PATTERN __pycache__ EXCLUDE)

@@ -60,10 +60,6 @@ Json json_of(const Report& report) {
   return json;
 }
 
-std::string time_text(double milliseconds) {
-  return fmt::format("{:.{}f}", milliseconds, milliseconds < 10 ? 3 : 1);
-}
-
 void print_report(const Report& report) {
   fmt::print("{}x{}, {}, {} spp; times in ms\n\n", report.request.width, report.request.height,
              name_of(report.request.mode), report.request.samples);

@@ -14,6 +14,7 @@ namespace twinlight {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
+  twinlight model.glb
   twinlight render model.glb -o model.png
   twinlight render model.glb --mode raster --size 512x512 -o color.png -o depth=depth.npy
   twinlight render model.glb --turntable -o frames/{frame:04}.png
@@ -52,7 +53,7 @@ class Command {
   void add_input() const {
     add_file("INPUT", "A model (.gltf, .glb, .obj, .ply, .stl, .fbx, .dae) or a scene file (.toml).");
   }
-  void add_json() const { add("--json", "", "Print JSON."); }
+  CLI::Option* add_json() const { return add("--json", "", "Print JSON."); }
 
   /// Without a hint, it is a switch.
   CLI::Option* add(const std::string& names, std::string_view hint, std::string_view help) const {
@@ -97,6 +98,14 @@ class Command {
     return settings;
   }
 
+  std::vector<std::string> typed_settings() const {
+    std::vector<std::string> words;
+    for (const OptionGroup& group : option_groups())
+      for (const Option& option : group.options)
+        for (const std::string& text : all(option.flag())) words.push_back(option.flag() + "=" + text);
+    return words;
+  }
+
  private:
   CLI::App* app_;
 };
@@ -116,16 +125,33 @@ void add_render(CLI::App& program, ExitCode& result) {
   });
 }
 
+void add_view(CLI::App& program, ExitCode& result, const char* const* argv) {
+  const Command command(program, "view", "Show it in a window, and follow changes to its files.");
+  command.add_input();
+  command.add_settings();
+  command.runs(result, [argv](const Command& given) {
+    return run_view(given.file("INPUT"), given.settings(Mode::raster), argv);
+  });
+}
+
 void add_bench(CLI::App& program, ExitCode& result) {
   const Command command(program, "bench", "Time a frame on the CPU and on each GPU.");
   command.add_input();
   command.add("--repeat", "N", "Frames to time. Default: about a second's worth, and at least 3.");
-  command.add_json();
+  CLI::Option* json = command.add_json();
+  CLI::Option* sweep = command.add(
+      "--sweep", "", "Time many sizes and thread counts, and find where the GPU overtakes the CPU.");
+  sweep->excludes(json);
+  command
+      .add("-o,--output", "FILE",
+           "A sweep's .csv or .svg; repeat it for both. Default: sweep.csv and sweep.svg.")
+      ->needs(sweep);
   command.add_settings();
   command.runs(result, [](const Command& given) {
     const auto parse_repeat = [](std::string_view text) { return int(parse_whole(text, 1, 1'000'000)); };
-    return run_bench({given.file("INPUT"), given.settings(Mode::raster),
-                      given.value("--repeat", parse_repeat), given.is_on("--json")});
+    const auto run = given.is_on("--sweep") ? run_sweep : run_bench;
+    return run({given.file("INPUT"), given.settings(Mode::raster), given.value("--repeat", parse_repeat),
+                given.is_on("--json"), given.all("--output"), given.typed_settings()});
   });
 }
 
@@ -212,11 +238,15 @@ ExitCode run_command_line(int argc, const char* const* argv) {
   program.set_help_flag("-h,--help", "Print this help.");
   program.set_version_flag("--version", "twinlight " TWINLIGHT_VERSION, "Print the version.");
   ExitCode result = ExitCode::done;
-  for (const auto add :
-       {add_render, add_bench, add_info, add_check, add_init, add_schema, add_diff, add_devices})
+  add_render(program, result);
+  add_view(program, result, argv);
+  for (const auto add : {add_bench, add_info, add_check, add_init, add_schema, add_diff, add_devices})
     add(program, result);
   program.require_subcommand(1)->footer(kExamples);
-  const std::vector<std::string> typed(argv + std::min(argc, 1), argv + argc);
+  std::vector<std::string> typed(argv + std::min(argc, 1), argv + argc);
+  // No command's name has a dot, and every input's does.
+  if (!typed.empty() && !typed[0].starts_with('-') && std::filesystem::path(typed[0]).has_extension())
+    typed.insert(typed.begin(), "view");
   const std::vector<std::string> words =
       tidy_arguments(typed, [&](const std::string& word) { return hint_of(program, typed.front(), word); });
   try {

@@ -20,6 +20,7 @@ struct BenchArguments {
   Settings settings;
   std::optional<int> repeat;
   bool json = false;
+  std::vector<std::string> outputs, options;  // of a sweep: its files, and the settings as they were typed
 };
 
 struct DiffArguments {
@@ -30,7 +31,11 @@ struct DiffArguments {
 };
 
 ExitCode run_render(const RenderArguments& arguments);
+/// The window is a program of its own, so that this one needs no graphics library. In that program this opens
+/// the window, and in the other it hands over the command line.
+ExitCode run_view(const std::filesystem::path& input, const Settings& settings, const char* const* argv);
 ExitCode run_bench(const BenchArguments& arguments);
+ExitCode run_sweep(const BenchArguments& arguments);
 ExitCode run_info(const std::filesystem::path& input, bool json);
 ExitCode run_check(const std::filesystem::path& input, bool strict);
 /// The model may be empty.

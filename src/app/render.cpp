@@ -66,15 +66,15 @@ ExitCode run_render(const RenderArguments& arguments) {
   check_output_paths(with_frame_number(outputs, 0), inputs);
   const tbb::global_control thread_limit = limit_threads(settings.threads);
 
-  std::future<Renderer> starting = start_renderer(settings);
+  settings.request.passes = passes_of(outputs);
+  StartingRenderer starting(settings, arguments.input);
   const Warn warn = warning_printer(settings.strict);
   Shot shot = load_shot(arguments.input, settings, warn);
   inputs.insert(inputs.end(), shot.scene->linked_files.begin(), shot.scene->linked_files.end());
   for (u32 frame = 0; frame < shot.timeline.frame_count(); ++frame)
     check_output_paths(with_frame_number(outputs, frame), inputs);
-  FrameRequest& request = shot.request;
-  request.passes = passes_of(outputs);
-  Renderer renderer = starting.get();
+  const FrameRequest& request = shot.request;
+  Renderer renderer = starting.for_shot(shot);
   renderer.load(shot.scene);
   warn_if_only_for_viewing(outputs, warn);
   preview(renderer, shot, warn);

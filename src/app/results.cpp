@@ -12,6 +12,10 @@ void print_json(const Json& value) {
   fmt::print("{}\n", value.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
+std::string time_text(double milliseconds) {
+  return fmt::format("{:.{}f}", milliseconds, milliseconds < 10 ? 3 : 1);
+}
+
 void print_table(const std::vector<Row>& rows, size_t text_columns) {
   std::vector<size_t> widths;
   for (const Row& row : rows) {

@@ -12,6 +12,8 @@ using Json = nlohmann::ordered_json;
 /// Bytes that are not UTF-8 become the replacement character, and numbers that are not finite become null.
 void print_json(const Json& value);
 
+std::string time_text(double milliseconds);
+
 using Row = std::vector<std::string>;
 
 /// The first `text_columns` are set flush left, and the others flush right.

@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "io/files.h"
 #include "io/read_model.h"
 #include "io/scene_file/read_scene_file.h"
-#include "io/tangents.h"
 #include "scene/pose.h"
 
 namespace twinlight {
@@ -26,7 +24,7 @@ void check_selection(const Scene& scene, const Selection& selection) {
 }  // namespace
 
 Input load_input(const std::filesystem::path& path, const Warn& warn, const Selection& selection,
-                 Faults faults) {
+                 Faults faults, ReadCache* cache) {
   // Held back so that what `warn` throws reaches the caller as it is, and a failure is the only line.
   std::vector<std::string> warnings;
   const Warn keep = [&](const std::string& message) { warnings.push_back(message); };
@@ -36,14 +34,13 @@ Input load_input(const std::filesystem::path& path, const Warn& warn, const Sele
   };
   Input input;
   try {
-    input = is_scene_file(path) ? read_scene_file(path, selection, keep, faults)
-                                : read_model(path, selection, keep);
+    input = is_scene_file(path) ? read_scene_file(path, selection, keep, faults, cache)
+                                : read_model(path, selection, keep, cache);
   } catch (const SceneFileFaults&) {
     if (faults == Faults::all) pass_warnings_on();
     throw;
   }
   check_selection(input.scene, selection);
-  naming_file(path, [&] { add_missing_tangents(input.scene); });
   pose(input.scene, 0);
   drop_still_parts(input.scene.rig);
   pass_warnings_on();

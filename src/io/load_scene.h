@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "io/input.h"
+#include "io/read_cache.h"
 #include "io/selection.h"
 
 namespace twinlight {
@@ -11,7 +12,7 @@ namespace twinlight {
 /// The result has passed validate(), and stands at time 0. Throws FileError, or UsageError if the input does
 /// not offer what is selected. `warn` is called on the calling thread.
 Input load_input(const std::filesystem::path& path, const Warn& warn, const Selection& selection = {},
-                 Faults faults = Faults::first);
+                 Faults faults = Faults::first, ReadCache* cache = nullptr);
 Scene load_scene(const std::filesystem::path& path, const Warn& warn, const Selection& selection = {});
 
 }  // namespace twinlight

@@ -45,19 +45,29 @@ struct Source {
   const Map* map;
   ImageRole role;
   std::filesystem::path path;
-  DecodedImage decoded;
+  std::shared_ptr<const Image> decoded;
+  float white = 1;
   std::string problem;
   u32 image = kNone;
 
-  void decode() try {
+  void decode(ReadCache* cache) try {
+    const auto from = [&](ByteSpan bytes) {
+      DecodedImage own = decode_image(bytes, role);
+      return std::pair(std::make_shared<const Image>(std::move(own.image)), own.white);
+    };
     if (map->made) {
-      decoded = {*map->made};
+      decoded = map->made;
     } else if (!map->embedded.empty()) {
-      decoded = decode_image(map->embedded, role);
+      std::tie(decoded, white) = from(map->embedded);
     } else {
       path = find_named_file(map->folder, map->name);
-      if (path.empty()) throw FileError("not found");
-      decoded = decode_image(read_file(path).span(), role);
+      const bool is_found = !path.empty();
+      if (!is_found) path = map->folder / map->name;  // where it may yet appear
+      if (cache) cache->watch(path);
+      if (!is_found) throw FileError("not found");
+      std::tie(decoded, white) =
+          cached(cache, fmt::format("image {} {}", int(role), path.native()), {path},
+                 [&](ReadCache::Files& /*files*/) { return from(read_file(path).span()); });
     }
   } catch (const FileError& error) {
     problem =
@@ -67,16 +77,17 @@ struct Source {
 
 class MapPacker {
  public:
-  MapPacker(const std::map<u32, Maps>& all, Scene& scene, const Warn& warn) : scene_(scene) {
+  MapPacker(const std::map<u32, Maps>& all, Scene& scene, const Warn& warn, ReadCache* cache)
+      : scene_(scene) {
     for (const auto& [material, maps] : all)
       for (const auto& [kind, map] : maps)
         if (numbers_.emplace(identity_of(kind, map), sources_.size()).second)
           sources_.push_back({&map, std::get<ImageRole>(identity_of(kind, map))});
-    tbb::parallel_for_each(sources_, [](Source& source) { source.decode(); });
+    tbb::parallel_for_each(sources_, [&](Source& source) { source.decode(cache); });
     for (Source& source : sources_) {
       if (!source.path.empty()) scene.linked_files.push_back(source.path);
       if (source.problem.empty())
-        source.image = scene_.add_image(std::move(source.decoded.image));
+        source.image = u32(scene.images.size()), scene.images.push_back(source.decoded);
       else
         warn(source.problem);
     }
@@ -92,8 +103,7 @@ class MapPacker {
         break;
       case MapKind::emission:
         material.emission_texture = whole();
-        material.emission =
-            (largest(material.emission) > 0 ? material.emission : Vec3(1)) * source.decoded.white;
+        material.emission = (largest(material.emission) > 0 ? material.emission : Vec3(1)) * source.white;
         break;
       case MapKind::roughness:
         pack(material.metallic_roughness_texture, kGreen, map, source.image, kGreen), material.roughness = 1;
@@ -166,8 +176,8 @@ class MapPacker {
 
 }  // namespace
 
-void add_maps(const std::map<u32, Maps>& maps, Scene& scene, const Warn& warn) {
-  MapPacker packer(maps, scene, warn);
+void add_maps(const std::map<u32, Maps>& maps, Scene& scene, const Warn& warn, ReadCache* cache) {
+  MapPacker packer(maps, scene, warn, cache);
   for (const auto& [material, own] : maps)
     for (const auto& [kind, map] : own) packer.apply(kind, map, scene.materials[material]);
 }

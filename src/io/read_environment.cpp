@@ -13,9 +13,7 @@ float usable(float radiance) {
   return radiance == kInfinity ? kInfiniteRadiance : clamp_to(radiance, 0.0f, kMaxRadiance);
 }
 
-}  // namespace
-
-Environment read_environment(const std::filesystem::path& path) {
+Environment read_map(const std::filesystem::path& path) {
   return naming_file(path, [&] {
     const std::string ending = ending_of(path);
     if (ending != ".hdr" && ending != ".exr") throw FileError("an environment must be an .hdr or .exr file");
@@ -31,6 +29,13 @@ Environment read_environment(const std::filesystem::path& path) {
                                         usable(values[i + 2 * step]));
     return environment;
   });
+}
+
+}  // namespace
+
+Environment read_environment(const std::filesystem::path& path, ReadCache* cache) {
+  return cached(cache, "environment " + path.string(), {path},
+                [&](ReadCache::Files& /*files*/) { return read_map(path); });
 }
 
 Environment uniform_environment(Vec3 radiance) {

@@ -1,11 +1,14 @@
 #include "io/read_model.h"
 
+#include <fmt/ranges.h>
+
 #include "io/assimp/read_with_assimp.h"
 #include "io/files.h"
 #include "io/gltf/read_gltf.h"
 #include "io/mesh/read_obj.h"
 #include "io/mesh/read_ply.h"
 #include "io/mesh/read_stl.h"
+#include "io/tangents.h"
 #include "scene/inspect.h"
 #include "scene/validate.h"
 
@@ -26,13 +29,25 @@ Scene read_by_ending(const std::filesystem::path& path, const Selection& selecti
 
 }  // namespace
 
-Input read_model(const std::filesystem::path& path, const Selection& selection, const Warn& warn) {
-  const Warn name_and_warn = [&](const std::string& message) { warn(path.string() + ": " + message); };
-  return naming_file(path, [&] {
-    Scene scene = read_by_ending(path, selection, name_and_warn);
-    validate(scene, name_and_warn);
-    return model_input(std::move(scene));
+Input read_model(const std::filesystem::path& path, const Selection& selection, const Warn& warn,
+                 ReadCache* cache) {
+  const std::string key = fmt::format("model {:?} {} {} {}", path.native(), selection.variants,
+                                      selection.animations, selection.plays);
+  auto [scene, warnings] = cached(cache, key, {path}, [&](ReadCache::Files& files) {
+    std::pair<Scene, std::vector<std::string>> read;
+    const Warn keep = [&](const std::string& message) {
+      read.second.push_back(path.string() + ": " + message);
+    };
+    naming_file(path, [&] {
+      read.first = read_by_ending(path, selection, keep);
+      validate(read.first, keep);
+      add_missing_tangents(read.first);
+    });
+    files.insert(files.end(), read.first.linked_files.begin(), read.first.linked_files.end());
+    return read;
   });
+  for (const std::string& warning : warnings) warn(warning);
+  return model_input(std::move(scene));
 }
 
 Input model_input(Scene model) {

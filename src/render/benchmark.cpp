@@ -77,6 +77,14 @@ double percentile(std::vector<double> values, double share) {
   return std::lerp(values[size_t(rank)], values[size_t(std::ceil(rank))], rank - std::floor(rank));
 }
 
+double median_frame_ms(Renderer& renderer, const Shot& shot, int frames) {
+  renderer.load(shot.scene);
+  render_once(renderer, shot);
+  Timing timing;
+  time_frames(renderer, shot, {frames, frames, 0}, timing);
+  return timing.median_ms;
+}
+
 Timing time_shot(Renderer& renderer, const Shot& shot, std::optional<int> repeat) {
   Timing timing;
   timing.upload_ms = milliseconds_of([&] { renderer.load(shot.scene); });

@@ -20,6 +20,9 @@ struct Timing {
   std::vector<u8> picture;  // the display pass
 };
 
+/// Loads the scene, and times so many frames after one more.
+double median_frame_ms(Renderer& renderer, const Shot& shot, int frames);
+
 /// Loads the scene, warms up, and times `repeat` frames, or about a second's worth.
 Timing time_shot(Renderer& renderer, const Shot& shot, std::optional<int> repeat);
 

@@ -4,7 +4,7 @@
 #include <future>
 
 #include "render/renderer.h"
-#include "render/settings.h"
+#include "render/shot.h"
 
 namespace twinlight {
 
@@ -14,7 +14,22 @@ DeviceInfo choose_device(const DeviceChoice& choice);
 /// The CPU, then every GPU that can be used.
 std::vector<DeviceInfo> usable_devices();
 
-/// Starts the chosen device on another thread, so that a file can load meanwhile.
-std::future<Renderer> start_renderer(const Settings& settings);
+/// Whether the CPU would probably finish the shot before a GPU has started. It is worked out from the shot's
+/// sizes and not from a clock, so that a command always takes the same device. `bench --sweep` puts it to the
+/// test.
+bool is_too_small_for_gpu(const Shot& shot);
+
+/// Starts the chosen device on another thread, so that a file can load meanwhile. Under `auto` it waits for
+/// the shot, unless that is sure to be large.
+class StartingRenderer {
+ public:
+  StartingRenderer(const Settings& settings, const std::filesystem::path& input);
+
+  Renderer for_shot(const Shot& shot);
+
+ private:
+  int threads_;
+  std::future<Renderer> started_;
+};
 
 }  // namespace twinlight

@@ -26,7 +26,8 @@ float parse_wireframe(Text text) {
 
 constexpr Option kQualityOptions[] = {
     {"mode", "raster|hybrid|path",
-     "Rasterize, add traced shadows and reflections, or trace paths. Default: path; raster in bench.",
+     "Rasterize, add traced shadows and reflections, or trace paths. Default: path; raster in view and "
+     "bench.",
      [](Settings& s, Text t) { s.request.mode = Mode(parse_word(t, kModeNames)); }},
     {"size", "WxH", "Picture size. Default: 1280x720, or 720 high in the camera's own shape.",
      [](Settings& s, Text t) { s.camera.size = parse_size(t); }},
@@ -117,7 +118,8 @@ constexpr Option kDrawingOptions[] = {
 };
 
 constexpr Option kRunningOptions[] = {
-    {"device", "auto|cpu|cuda[:N]", "Default: auto, a GPU if there is one; every device in bench.",
+    {"device", "auto|cpu|cuda[:N]",
+     "Default: auto, a GPU unless the CPU would finish first; every device in bench.",
      [](Settings& s, Text t) { s.device = parse_device(t); }},
     {"threads", "N", "Most CPU threads to use. Default: 0, all of them.",
      [](Settings& s, Text t) { s.threads = int(parse_whole(t, 0, kMaxThreads)); }},
@@ -155,5 +157,7 @@ const Option& find_option(std::string_view name) {
 }
 
 std::string_view name_of(Mode mode) { return kModeNames[size_t(mode)]; }
+std::string_view name_of(Pass pass) { return format_of(pass == Pass::display ? Pass::color : pass).name; }
+std::string_view name_of(ToneMap tone_map) { return kToneMapNames[size_t(tone_map)]; }
 
 }  // namespace twinlight

@@ -34,7 +34,9 @@ const Option& find_option(std::string_view name);
 /// Applies those of an input's options that the settings leave open.
 Settings with_defaults(Settings settings, std::span<const std::pair<std::string, std::string>> options);
 
-/// As --mode spells it.
+/// As the options spell them.
 std::string_view name_of(Mode mode);
+std::string_view name_of(ToneMap tone_map);
+std::string_view name_of(Pass pass);
 
 }  // namespace twinlight

@@ -7,7 +7,6 @@
 #include <cerrno>
 
 #include "io/files.h"
-#include "io/write_picture.h"
 #include "render/camera_file.h"
 
 namespace twinlight {
@@ -16,29 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kCamera = "camera";
-
-Encoding encoding_of(Pass pass) {
-  switch (pass) {
-    case Pass::display:
-      return Encoding::srgb;
-    case Pass::color:
-    case Pass::albedo:
-      return Encoding::linear_color;
-    case Pass::depth:
-    case Pass::distance:
-      return Encoding::depth;
-    case Pass::normal:
-    case Pass::normal_camera:
-      return Encoding::normal;
-    case Pass::id:
-    case Pass::material:
-    case Pass::triangle:
-      return Encoding::label;
-    case Pass::position:
-      break;
-  }
-  return Encoding::raw;
-}
 
 Output make_output(std::string_view name, const fs::path& path) {
   if (name == kCamera) {
@@ -98,6 +74,29 @@ std::string with_frame_number(std::string name, u32 frame) {
 }
 
 }  // namespace
+
+Encoding encoding_of(Pass pass) {
+  switch (pass) {
+    case Pass::display:
+      return Encoding::srgb;
+    case Pass::color:
+    case Pass::albedo:
+      return Encoding::linear_color;
+    case Pass::depth:
+    case Pass::distance:
+      return Encoding::depth;
+    case Pass::normal:
+    case Pass::normal_camera:
+      return Encoding::normal;
+    case Pass::id:
+    case Pass::material:
+    case Pass::triangle:
+      return Encoding::label;
+    case Pass::position:
+      break;
+  }
+  return Encoding::raw;
+}
 
 std::vector<std::string_view> output_names() {
   std::vector<std::string_view> names;

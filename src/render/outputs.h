@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "io/write_picture.h"
 #include "render/renderer.h"
 #include "render/shot.h"
 
@@ -13,6 +14,8 @@ struct Output {
   std::filesystem::path path;
   std::optional<Pass> pass;  // empty for the camera file
 };
+
+Encoding encoding_of(Pass pass);
 
 /// What may stand before the = of an output: the passes, and `camera`.
 std::vector<std::string_view> output_names();

@@ -13,16 +13,9 @@
 namespace twinlight {
 namespace {
 
-// Rays meet a blended surface by chance, which takes more samples to even out.
-u32 default_samples(Mode mode, const Scene& scene) {
-  const auto is_blended = [](const Material& material) { return material.alpha_mode == AlphaMode::blend; };
-  if (mode == Mode::hybrid && std::ranges::any_of(scene.materials, is_blended)) return 16;
-  return mode == Mode::path ? 64 : 4;
-}
-
-std::optional<Environment> make_environment(const EnvironmentChoice& choice) {
+std::optional<Environment> make_environment(const EnvironmentChoice& choice, ReadCache* cache) {
   if (const auto* radiance = std::get_if<Vec3>(&choice)) return uniform_environment(*radiance);
-  if (const auto* file = std::get_if<std::filesystem::path>(&choice)) return read_environment(*file);
+  if (const auto* file = std::get_if<std::filesystem::path>(&choice)) return read_environment(*file, cache);
   if (std::get<BuiltInEnvironment>(choice) == BuiltInEnvironment::studio) return Environment::studio();
   return std::nullopt;
 }
@@ -36,7 +29,7 @@ Selection selection_for(const Settings& settings) {
 
 }  // namespace
 
-Shot plan_shot(Input input, const Settings& given) {
+Shot plan_shot(Input input, const Settings& given, ReadCache* cache) {
   const Settings settings = with_defaults(given, input.options);
   Scene& scene = input.scene;
   if (settings.environment && input.has_sky) {
@@ -51,7 +44,7 @@ Shot plan_shot(Input input, const Settings& given) {
   request.samples = settings.samples.value_or(default_samples(request.mode, scene));
   request.exposure_stops = settings.exposure_stops.value_or(0);
 
-  if (settings.environment) scene.environment = make_environment(*settings.environment);
+  if (settings.environment) scene.environment = make_environment(*settings.environment, cache);
   const bool is_named = scene.environment.has_value(), is_lit = input.lit_by != LitBy::nothing;
   if (!settings.environment && !is_named && !is_lit) scene.environment = Environment::studio();
   request.background = settings.background.value_or(
@@ -64,7 +57,8 @@ Shot plan_shot(Input input, const Settings& given) {
           request,
           needs_metering,
           may_be_dark,
-          std::move(timeline)};
+          std::move(timeline),
+          settings};
 }
 
 void go_to_frame(u32 frame, Shot& shot, Renderer& renderer) {
@@ -74,18 +68,19 @@ void go_to_frame(u32 frame, Shot& shot, Renderer& renderer) {
   if (shot.camera.lens.focus_distance == 0) shot.camera.lens.focus_distance = focus_distance;
 }
 
-Shot load_shot(const std::filesystem::path& input, const Settings& settings, const Warn& warn) {
+Shot load_shot(const std::filesystem::path& input, const Settings& settings, const Warn& warn,
+               ReadCache* cache) {
   const TimeSettings& time = settings.time;
   if (!time.is_sequence && (time.frames > 1u || time.frames_per_second || time.turntable))
     throw UsageError(
         "--frames, --fps and --turntable make a sequence, which needs {frame:04} in each output's name");
-  Input loaded = load_input(input, warn, selection_for(settings));
+  Input loaded = load_input(input, warn, selection_for(settings), Faults::first, cache);
   // A scene file's own settings may start or stop its models.
   if (const Selection own = selection_for(with_defaults(settings, loaded.options));
       own.plays != selection_for(settings).plays && !loaded.scene.clip_names.empty())
-    loaded = load_input(input, {}, own);
+    loaded = load_input(input, {}, own, Faults::first, cache);
   warn_if_empty(loaded.scene, input, warn);
-  Shot shot = plan_shot(std::move(loaded), settings);
+  Shot shot = plan_shot(std::move(loaded), settings, cache);
   if (shot.timeline.frame_count() > 1 && !shot.timeline.changes())
     warn("nothing moves, so all frames are the same; try --turntable");
   if (shot.camera.lens.aperture > 0 && shot.request.mode != Mode::path)
@@ -93,6 +88,13 @@ Shot load_shot(const std::filesystem::path& input, const Settings& settings, con
   if (shot.camera.lens.aperture == 0 && settings.camera.focus_distance)
     warn("--focus-distance has no effect without --aperture or --f-stop");
   return shot;
+}
+
+// Rays meet a blended surface by chance, which takes more samples to even out.
+u32 default_samples(Mode mode, const Scene& scene) {
+  const auto is_blended = [](const Material& material) { return material.alpha_mode == AlphaMode::blend; };
+  if (mode == Mode::hybrid && std::ranges::any_of(scene.materials, is_blended)) return 16;
+  return mode == Mode::path ? 64 : 4;
 }
 
 bool has_elements(const Scene& scene) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "io/input.h"
+#include "io/read_cache.h"
 #include "render/renderer.h"
 #include "render/timeline.h"
 
@@ -16,18 +17,22 @@ struct Shot {
   bool needs_metering = false;  // the input's only light is that of models, and no exposure was given
   bool may_be_dark = false;     // the input's own light has kept the studio off
   Timeline timeline;
+  Settings settings;  // with those of the scene file
 
   Size size() const { return {request.width, request.height}; }
 };
 
 /// At its first frame. Throws UsageError, or FileError for a file that the settings name.
-Shot plan_shot(Input input, const Settings& given);
+Shot plan_shot(Input input, const Settings& given, ReadCache* cache = nullptr);
 
 /// Moves the shot, and the renderer that has loaded its scene, to another frame.
 void go_to_frame(u32 frame, Shot& shot, Renderer& renderer);
 
 /// Reads the input, and plans its shot.
-Shot load_shot(const std::filesystem::path& input, const Settings& settings, const Warn& warn);
+Shot load_shot(const std::filesystem::path& input, const Settings& settings, const Warn& warn,
+               ReadCache* cache = nullptr);
+
+u32 default_samples(Mode mode, const Scene& scene);
 
 bool has_elements(const Scene& scene);
 

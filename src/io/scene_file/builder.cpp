@@ -50,8 +50,11 @@ void add_option(const Value& value, Input& input) {
 
 class Builder {
  public:
-  Builder(const Selection& selection, Scene& scene)
-      : scene_(scene), materials_(scene), shapes_(materials_, scene), models_(selection, materials_, scene) {}
+  Builder(const Selection& selection, Scene& scene, ReadCache* cache)
+      : scene_(scene),
+        materials_(scene, cache),
+        shapes_(materials_, scene),
+        models_(selection, materials_, scene) {}
 
   LitBy build(const std::vector<Value>& files, const Models::Reader& read, const Warn& warn) {
     std::vector<Value> model_tables;
@@ -110,15 +113,15 @@ class Builder {
 }  // namespace
 
 Input build_scene(const std::vector<Value>& files, bool stands_alone, const Selection& selection,
-                  const Models::Reader& read, const Warn& warn) {
+                  const Models::Reader& read, const Warn& warn, ReadCache* cache) {
   Input input;
   Scene& scene = input.scene;
-  input.lit_by = Builder(selection, scene).build(files, read, warn);
+  input.lit_by = Builder(selection, scene, cache).build(files, read, warn);
   for (const Value& file : stands_alone ? files : std::vector<Value>()) {
     for_each_table(file, "environment", [&](const Value& table) {
       if (scene.environment) return;
       const size_t light_count = scene.rig.contents.lights.size();
-      set_environment(table, scene.rig.contents, scene);
+      set_environment(table, scene.rig.contents, scene, cache);
       input.lit_by = LitBy::scene_file, input.has_sky = scene.rig.contents.lights.size() > light_count;
     });
     for_each_table(file, "render", [&](const Value& table) {

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "io/read_environment.h"
@@ -7,7 +9,7 @@
 namespace twinlight::scene_file {
 namespace {
 
-Environment read_plain_map(const Value& table, Scene& scene) {
+Environment read_plain_map(const Value& table, Scene& scene, ReadCache* cache) {
   for (const char* key : {"sun_elevation", "sun_azimuth", "haze", "ground"})
     table.attempt([&] {
       if (table[key]) table[key].fail(R"(needs preset = "sky")");
@@ -17,7 +19,7 @@ Environment read_plain_map(const Value& table, Scene& scene) {
   if (!table["path"]) table.fail("needs a path, a color or a preset");
   Environment map;
   table["path"].attempt(
-      [&] { map = read_environment(scene.linked_files.emplace_back(table["path"].path())); });
+      [&] { map = read_environment(scene.linked_files.emplace_back(table["path"].path()), cache); });
   return map;
 }
 
@@ -31,16 +33,18 @@ void turn(Environment& map, double degrees) {
 
 }  // namespace
 
-void set_environment(const Value& table, Contents& contents, Scene& scene) {
+void set_environment(const Value& table, Contents& contents, Scene& scene, ReadCache* cache) {
   const float intensity = float(table["intensity"].number());
   const double degrees = table["rotate"].number();
   if (table["preset"] && table["preset"].text() == "sky") {
     const Sky sky = {table["sun_elevation"].number(), table["sun_azimuth"].number() + degrees,
                      float(table["haze"].number()), table["ground"].color()};
-    scene.environment = sky.map();
+    const std::string key = fmt::format("sky {} {} {} {} {} {}", sky.sun_elevation, sky.sun_azimuth, sky.haze,
+                                        sky.ground_albedo.x, sky.ground_albedo.y, sky.ground_albedo.z);
+    scene.environment = cached(cache, key, {}, [&](ReadCache::Files& /*files*/) { return sky.map(); });
     contents.lights.emplace_back(Mounted<Light>{sky.sun()}).item.intensity *= intensity;
   } else {
-    turn(scene.environment.emplace(read_plain_map(table, scene)), degrees);
+    turn(scene.environment.emplace(read_plain_map(table, scene, cache)), degrees);
   }
   for (Vec3& radiance : scene.environment->radiance) radiance *= intensity;
 }

@@ -63,7 +63,7 @@ void read_factors(const Value& table, bool takes_defaults, Material& material) {
   material.emission *= float(table["emission_strength"].number());
 }
 
-Map read_map(const Value& table, MapKind kind) {
+Map read_map(const Value& table, MapKind kind, ReadCache* cache) {
   Map map = {.place = table.place() + ": "};
   const Vec2 repeat = table["repeat"].pair();
   map.placement = {.offset = -table["offset"].pair(), .u_axis = {repeat.x, 0}, .v_axis = {0, repeat.y}};
@@ -85,9 +85,14 @@ Map read_map(const Value& table, MapKind kind) {
   if (kind == MapKind::normal) table.fail("needs an image");
   const Palette palette = {colors[0].color(), colors[1].color(),
                            kind == MapKind::color || kind == MapKind::emission};
-  map.made = std::make_shared<Image>(
-      is_checker ? checker_image(palette)
-                 : noise_image(palette, table["octaves"].integer(), table["seed"].integer()));
+  const u32 octaves = is_checker ? 0 : table["octaves"].integer(), seed = table["seed"].integer();
+  const Vec3 a = palette.first, b = palette.second;
+  const std::string key = fmt::format("pattern {} {} {} {} {} {} {} {} {}", a.x, a.y, a.z, b.x, b.y, b.z,
+                                      palette.is_srgb, octaves, seed);
+  map.made = cached(cache, key, {}, [&](ReadCache::Files& /*files*/) {
+    return std::make_shared<const Image>(is_checker ? checker_image(palette)
+                                                    : noise_image(palette, octaves, seed));
+  });
   map.sampling.nearest = is_checker;
   return map;
 }
@@ -129,7 +134,7 @@ void Materials::read(const Value& table, u32 number, bool takes_defaults) {
   for (const auto& [key, kind] : kTextures)
     table.attempt([&, own_key = key, own_kind = kind] {
       if (!table[own_key] || !table[own_key].is_table()) return;
-      maps.emplace(own_kind, read_map(table[own_key], own_kind)).first->second.strength =
+      maps.emplace(own_kind, read_map(table[own_key], own_kind, cache_)).first->second.strength =
           material.normal_scale;
     });
   const TextureSlot& packed = material.metallic_roughness_texture;
@@ -160,7 +165,7 @@ void Materials::add_textures(const Contents& contents, const Warn& warn) {
       places.insert(maps->second.begin()->second.place);
   for (const std::string& place : places)
     warn(place + "this texture lies on a mesh without UVs, which shows only one of its texels");
-  add_maps(maps_, scene_, warn);
+  add_maps(maps_, scene_, warn, cache_);
 }
 
 void Materials::define(const Value& table) {

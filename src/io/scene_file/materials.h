@@ -11,7 +11,7 @@ namespace twinlight::scene_file {
 /// Each number that it gives is a material of the scene.
 class Materials {
  public:
-  explicit Materials(Scene& scene) : scene_(scene) {}
+  Materials(Scene& scene, ReadCache* cache) : scene_(scene), cache_(cache) {}
 
   /// The name is the table's key. Of two with one name, the first counts.
   void define(const Value& table);
@@ -34,6 +34,7 @@ class Materials {
   u32 named(const Value& name) const;
 
   Scene& scene_;
+  ReadCache* cache_;
   std::map<std::string, u32> named_;
   std::map<u32, Maps> maps_;
   u32 default_ = kNone;

@@ -7,6 +7,7 @@
 
 #include "io/read_model.h"
 #include "io/scene_file/builder.h"
+#include "io/tangents.h"
 #include "scene/validate.h"
 
 namespace twinlight {
@@ -20,7 +21,7 @@ constexpr size_t kDeepestNesting = 32, kMostFiles = 4096;
 
 class FileReader {
  public:
-  explicit FileReader(Faults wanted) : wanted_(wanted) {}
+  FileReader(Faults wanted, ReadCache* cache) : wanted_(wanted), cache_(cache) {}
 
   /// `chain` has the files that have led here.
   Input read(const fs::path& path, const std::vector<fs::path>& chain, const Selection& selection,
@@ -32,15 +33,17 @@ class FileReader {
     std::vector<fs::path> longer = chain;
     longer.push_back(identity_of(path));
     const auto read_part = [&](const fs::path& part, const Selection& own, const Warn& own_warn) {
-      return is_scene_file(part) ? read(part, longer, own, own_warn) : read_model(part, own, own_warn);
+      return is_scene_file(part) ? read(part, longer, own, own_warn)
+                                 : read_model(part, own, own_warn, cache_);
     };
-    Input input = scene_file::build_scene(files.roots, chain.empty(), selection, read_part, warn);
+    Input input = scene_file::build_scene(files.roots, chain.empty(), selection, read_part, warn, cache_);
     throw_faults(files.roots);
 
     Scene& scene = input.scene;
     scene.linked_files.insert(scene.linked_files.end(), files.identities.begin(), files.identities.end());
     naming_file(path, [&] {
       validate(scene, [&](const std::string& message) { warn(path.string() + ": " + message); });
+      add_missing_tangents(scene);
     });
     return input;
   }
@@ -59,6 +62,7 @@ class FileReader {
     if (chain.size() == kDeepestNesting || ++opened_ > kMostFiles)
       throw FileError(
           fmt::format("scene files may lie {} deep, and {} may be read in all", kDeepestNesting, kMostFiles));
+    if (cache_) cache_->watch(path);
     const Value root = Value::open(path);
     files.roots.push_back(root), files.identities.push_back(identity), chain.push_back(identity);
     root.attempt([&] {
@@ -79,6 +83,7 @@ class FileReader {
   }
 
   Faults wanted_;
+  ReadCache* cache_;
   std::atomic<size_t> opened_ = 0;
 };
 
@@ -86,8 +91,9 @@ class FileReader {
 
 bool is_scene_file(const fs::path& path) { return ending_of(path) == ".toml"; }
 
-Input read_scene_file(const fs::path& path, const Selection& selection, const Warn& warn, Faults faults) {
-  return FileReader(faults).read(path, {}, selection, warn);
+Input read_scene_file(const fs::path& path, const Selection& selection, const Warn& warn, Faults faults,
+                      ReadCache* cache) {
+  return FileReader(faults, cache).read(path, {}, selection, warn);
 }
 
 }  // namespace twinlight

@@ -1,6 +1,7 @@
 // The tables of a scene file that stand on their own. Call each within Value::attempt().
 #pragma once
 
+#include "io/read_cache.h"
 #include "io/scene_file/value.h"
 
 namespace twinlight::scene_file {
@@ -11,6 +12,6 @@ Mounted<Camera> read_camera(const Value& table, Rig& rig);
 void add_light(const Value& table, Contents& contents, Scene& scene);
 
 /// A sky adds its sun to the contents.
-void set_environment(const Value& table, Contents& contents, Scene& scene);
+void set_environment(const Value& table, Contents& contents, Scene& scene, ReadCache* cache);
 
 }  // namespace twinlight::scene_file

@@ -1,0 +1,86 @@
+"""A viewer on a display of the tests' own, with a hand on the mouse and the keys."""
+
+import contextlib
+import os
+import shlex
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import ImageGrab
+
+
+@contextlib.contextmanager
+def virtual_display():
+    """Gives its name. Xvfb finds a free number, and prints it when it is ready."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            yield ":" + server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
+class Window:
+    def __init__(self, display, folder, arguments):
+        self.variables = {**os.environ, "DISPLAY": display}
+        self.log = folder / "viewer.log"
+        with self.log.open("w") as log:
+            command = ["twinlight", "view", *shlex.split(arguments)]
+            self.process = subprocess.Popen(command, cwd=folder, env=self.variables, stdout=log, stderr=log)
+
+    def __enter__(self):
+        try:
+            self.id = self.wait_for(lambda: self.xdotool("search --onlyvisible --name twinlight$"), "a window")
+        except AssertionError:
+            self.__exit__()
+            raise
+        self.xdotool(f"windowmove --sync {self.id} 0 0")
+        self.xdotool(f"windowfocus --sync {self.id}")
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def tool(self, command):
+        result = subprocess.run(command.split(), env=self.variables, capture_output=True, text=True, timeout=60)
+        return result.stdout.strip()
+
+    def xdotool(self, arguments):
+        return self.tool(f"xdotool {arguments}")
+
+    def wait_for(self, condition, what):
+        deadline = time.monotonic() + 30
+        while not (result := condition()):
+            if time.monotonic() > deadline or self.process.poll() is not None:
+                raise AssertionError(f"waited in vain for {what}\n{self.log.read_text()}")
+            time.sleep(0.03)
+        return result
+
+    def wait_for_title(self, part):
+        self.wait_for(lambda: part in self.xdotool(f"getwindowname {self.id}"), f"{part!r} in the title")
+
+    def wait_for_text(self, part):
+        self.wait_for(lambda: part in self.log.read_text(), repr(part))
+
+    def wait_for_picture(self, condition, what):
+        """Gives the first screenshot that meets the condition."""
+        return self.wait_for(lambda: condition(picture := self.picture()) and [picture], what)[0]
+
+    def picture(self):
+        fields = dict(line.split("=") for line in self.xdotool(f"getwindowgeometry --shell {self.id}").split())
+        screen = np.array(ImageGrab.grab(xdisplay=self.variables["DISPLAY"]))
+        return screen[: int(fields["HEIGHT"]), : int(fields["WIDTH"]), :3].astype(int)
+
+    def drag(self, start, end, button=1):
+        self.xdotool(f"mousemove {start} mousedown {button} mousemove {end} mouseup {button}")
+
+    def wake_ups(self):
+        """How often each of its threads has run."""
+        counts = [
+            sum(int(line.split()[1]) for line in status.read_text().splitlines() if "ctxt_switches" in line)
+            for status in Path(f"/proc/{self.process.pid}/task").glob("*/status")
+        ]
+        return np.array(counts)
