@@ -27,6 +27,13 @@ Scene read_by_ending(const std::filesystem::path& path, const Selection& selecti
       "in .toml");
 }
 
+// A model that cannot be read does not tell what it links to, and an exporter may yet be writing that.
+void watch_beside(const std::filesystem::path& model, ReadCache& cache) {
+  cache.watch(absolute(model).parent_path());
+  for (const char* ending : {".bin", ".mtl"})
+    cache.watch(std::filesystem::path(model).replace_extension(ending));
+}
+
 }  // namespace
 
 Input read_model(const std::filesystem::path& path, const Selection& selection, const Warn& warn,
@@ -38,11 +45,16 @@ Input read_model(const std::filesystem::path& path, const Selection& selection, 
     const Warn keep = [&](const std::string& message) {
       read.second.push_back(path.string() + ": " + message);
     };
-    naming_file(path, [&] {
-      read.first = read_by_ending(path, selection, keep);
-      validate(read.first, keep);
-      add_missing_tangents(read.first);
-    });
+    try {
+      naming_file(path, [&] {
+        read.first = read_by_ending(path, selection, keep);
+        validate(read.first, keep);
+        add_missing_tangents(read.first);
+      });
+    } catch (const FileError&) {
+      if (cache) watch_beside(path, *cache);
+      throw;
+    }
     files.insert(files.end(), read.first.linked_files.begin(), read.first.linked_files.end());
     return read;
   });

@@ -32,7 +32,8 @@ struct WorkLimits {
 
 /// Some of a frame's samples, from `first` up to `end`. The picture then shows them with all earlier ones,
 /// and after the last step it equals that of a whole frame. Stopping a step spoils the frame, which then
-/// reports no samples.
+/// reports no samples. The rasterizer takes all samples in one step. An empty step only develops a denoised
+/// picture again, as for another exposure.
 struct SampleStep {
   u32 first, end;
 };
@@ -69,7 +70,7 @@ struct FrameRequest {
 };
 
 /// Hears what share of a frame is done, from 0 to 1, and answers whether to go on. After a no, the modes that
-/// trace rays finish the frame with the samples so far; the rasterizer cannot stop. It may be empty.
+/// trace rays finish the frame with the samples so far; the rasterizer stops only in a step. It may be empty.
 using Progress = std::function<bool(double)>;
 
 }  // namespace twinlight

@@ -91,8 +91,7 @@ u32 Rasterizer::render(std::span<const View> views, const FrameRequest& request,
     if (groups < 2) return taken.samples;
     taken.samples = u32(min_of<double>(std::floor(groups) * kGroupSamples, request.samples));
   }
-  render_all(views, taken, film, progress);
-  return taken.samples;
+  return render_all(views, taken, film, progress) ? taken.samples : 0;
 }
 
 // Rows are split the same way whatever the device, samples and passes, since that decides how edges round.
@@ -129,7 +128,7 @@ void Rasterizer::find_ids(std::span<const View> views, const FrameRequest& reque
       }
 }
 
-void Rasterizer::render_all(std::span<const View> views, const FrameRequest& request, const Film& film,
+bool Rasterizer::render_all(std::span<const View> views, const FrameRequest& request, const Film& film,
                             const Progress& progress) {
   if (is_shaded(request) && pattern_.size() != request.samples) pattern_ = sample_pattern(request.samples);
   const Frame frame = {views, request, film, style_of(request),
@@ -148,17 +147,20 @@ void Rasterizer::render_all(std::span<const View> views, const FrameRequest& req
         has_shadows ? shadow_maps_->for_views(own, film.width, film.height, frame.style) : Shadows();
     for (int row = 0; row < film.height; row += rows) {
       const FilmRegion region = {int(first), int(own.size()), row, min_of(rows, film.height - row)};
-      render_region(frame, region, shadows, [&](size_t samples) {
-        if (!progress) return;
+      const auto goes_on = [&](size_t samples) {
+        if (!progress) return true;
         device_.synchronize();
-        progress((done += double(samples) * region.view_count * region.row_count) / total);
-      });
+        done += double(samples) * region.view_count * region.row_count;
+        return progress(done / total) || !request.step || done == total;
+      };
+      if (!render_region(frame, region, shadows, goes_on)) return false;
     }
   }
+  return true;
 }
 
-void Rasterizer::render_region(const Frame& frame, FilmRegion region, const Shadows& shadows,
-                               const std::function<void(size_t)>& after_samples) {
+bool Rasterizer::render_region(const Frame& frame, FilmRegion region, const Shadows& shadows,
+                               const std::function<bool(size_t)>& goes_on_after) {
   const FrameRequest& request = frame.request;
   std::optional<Canvas> centers;
   if (is_shaded(request)) {
@@ -180,7 +182,7 @@ void Rasterizer::render_region(const Frame& frame, FilmRegion region, const Shad
       job.is_last_group = group + 1 == groups;
       for (int i = 0; i < job.sample_count; ++i) job.offsets[i] = offsets[i] - offsets[0];
       shade(frame, job);
-      after_samples(offsets.size());
+      if (!goes_on_after(offsets.size())) return false;
     }
     if (pattern_.size() == 1) centers = job.canvas;
   }
@@ -188,7 +190,7 @@ void Rasterizer::render_region(const Frame& frame, FilmRegion region, const Shad
   const Vec2 center(0);
   if (frame.film.wants_centers())
     write_centers(frame, region, centers ? *centers : draw(frame, region, {&center, 1}));
-  if (!is_shaded(request)) after_samples(request.samples);
+  return is_shaded(request) || goes_on_after(request.samples);
 }
 
 Canvas Rasterizer::draw(const Frame& frame, FilmRegion region, std::span<const Vec2> offsets) {

@@ -53,10 +53,11 @@ class Rasterizer {
   };
 
   Split split_of(const FrameRequest& request, size_t sheets) const;
-  void render_all(std::span<const View> views, const FrameRequest& request, const Film& film,
+  // Both tell whether they came to the end.
+  bool render_all(std::span<const View> views, const FrameRequest& request, const Film& film,
                   const Progress& progress);
-  void render_region(const Frame& frame, FilmRegion region, const Shadows& shadows,
-                     const std::function<void(size_t)>& after_samples);
+  bool render_region(const Frame& frame, FilmRegion region, const Shadows& shadows,
+                     const std::function<bool(size_t)>& goes_on_after);
   Canvas draw(const Frame& frame, FilmRegion region, std::span<const Vec2> offsets);
   void shade(const Frame& frame, ResolveJob job);
   void write_centers(const Frame& frame, FilmRegion region, const Canvas& canvas);

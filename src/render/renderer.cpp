@@ -53,8 +53,12 @@ FrameStatistics Renderer::render(std::span<const Camera> cameras, const FrameReq
     throw UsageError(fmt::format("the size {0}x{1} is not between 1x1 and {2}x{2}", request.width,
                                  request.height, kMaxImageSide));
   if (request.samples == 0) throw UsageError("a pixel needs at least one sample");
-  if (request.step && !(request.step->first < request.step->end && request.step->end <= request.samples))
-    throw UsageError("a step must hold some of the frame's samples");
+  if (request.step) {
+    const auto [first, end] = *request.step;
+    const bool develops_again = first == end && first > 0 && request.is_denoised();
+    if (!(first < end || develops_again) || end > request.samples)
+      throw UsageError("a step must hold some of the frame's samples");
+  }
   if (cameras.empty()) throw UsageError("a frame needs at least one camera");
   return backend_->render(cameras, request, progress);
 }

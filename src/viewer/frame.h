@@ -6,7 +6,8 @@
 namespace twinlight::viewer {
 
 struct Order {
-  u64 number = 0;  // rises with every change
+  u64 number = 0;        // rises with every change
+  u64 light_number = 0;  // that of the last change to more than exposure and tone map
   std::shared_ptr<const Document> document;
   DeviceChoice device;
   SizedCamera view;

@@ -39,7 +39,8 @@ LiveInput::Reading LiveInput::read(const Wish& wish) {
   try {
     Shot shot = load_shot(wish.path, wish.settings, warn, &cache_);
     const Bounds bounds = world_bounds(*shot.scene);
-    reading.document = std::make_shared<Document>(Document{wish.path, std::move(shot), bounds});
+    reading.document =
+        std::make_shared<Document>(Document{wish.path, wish.settings, std::move(shot), bounds});
     cache_.forget_unused();
   } catch (const std::exception&) {
     reading.failure = std::current_exception();
@@ -57,7 +58,8 @@ void LiveInput::run(const std::stop_token& stop) {
     lock.unlock();
     if (!is_new && !cache_.is_stale()) continue;
     Reading reading = read(*wish);
-    // An editor was still writing, and the next reading is due at once.
+    // An editor may have been in the middle of writing.
+    if (reading.failure) std::this_thread::sleep_for(2 * kPollInterval);
     if (reading.failure && cache_.is_stale()) continue;
     lock.lock();
     readings_.push_back(std::move(reading));

@@ -12,6 +12,7 @@ namespace twinlight::viewer {
 /// Its scene never changes, so that any thread may read it.
 struct Document {
   std::filesystem::path path;
+  Settings given;
   Shot shot;
   Bounds bounds;
 };

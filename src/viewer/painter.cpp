@@ -30,13 +30,36 @@ void Painter::update_scene(const Order& order) {
 
 void Painter::meter_and_focus(bool is_new_input) {
   const bool meters = is_new_input && order_.document->shot.needs_metering;
-  if (!order_.document->shot.needs_metering) metered_stops_ = 0;
+  if (is_new_input) metered_stops_ = 0;
   Shot shot = {scene_, order_.view.camera, request_at(order_.view.size)};
   if (order_.request.mode == Mode::path) focus(renderer_, shot), order_.view.camera = shot.camera;
-  if (meters) metered_stops_ = meter_preview(renderer_, shot).stops;
+  if (!meters) return;
+  // From the input's own view, so that all devices agree, wherever the camera has got to.
+  shot.camera = order_.document->shot.camera, shot.request = request_at(order_.document->shot.size());
+  metered_stops_ = meter_preview(renderer_, shot).stops;
+}
+
+void Painter::ride() {
+  CameraSettings settings = *order_.riding;
+  const Size size = order_.view.size;
+  settings.size = size;
+  order_.view = choose_camera(scene_->cameras, *scene_, settings);
+  // Those are in pixels of the input's own size.
+  if (std::holds_alternative<Intrinsics>(order_.view.camera.projection))
+    order_.view = resized({order_.view.camera, order_.document->shot.size()}, size);
+}
+
+void Painter::develop_again(const Order& order) {
+  order_.number = order.number, order_.request = order.request;
+  FrameRequest request = request_at(order_.view.size);
+  request.step = {samples_, samples_};
+  paint(request, order_.view, false, {});
 }
 
 void Painter::begin(const Order& order) {
+  if (order.light_number == order_.light_number && has_steps() && samples_ > 0 &&
+      request_at(order_.view.size).is_denoised())
+    return develop_again(order);
   const bool is_new_input = !order_.document || order.document->path != order_.document->path ||
                             order.document->shot.needs_metering != order_.document->shot.needs_metering;
   const double growth = double(order.view.size.width) * order.view.size.height /
@@ -46,9 +69,7 @@ void Painter::begin(const Order& order) {
                   : whole_ms_ * growth;
   update_scene(order);
   order_ = order;
-  if (order_.riding)
-    order_.riding->size = order_.view.size,
-    order_.view = choose_camera(scene_->cameras, *scene_, *order_.riding);
+  if (order_.riding) ride();
   meter_and_focus(is_new_input);
   samples_ = 0, all_ms_ = 0, is_finished_ = false;
   if (!has_steps() && whole_ms_ < kDraftMs) return refine({});
@@ -61,9 +82,10 @@ void Painter::begin(const Order& order) {
 
 void Painter::refine(const Progress& progress) {
   FrameRequest request = request_at(order_.view.size);
-  if (has_steps()) request.step = step_after(samples_, request.samples, all_ms_);
-  const double milliseconds = paint(request, order_.view, false, has_steps() ? progress : nullptr);
-  if (!has_steps()) whole_ms_ = milliseconds;
+  request.step =
+      has_steps() ? step_after(samples_, request.samples, all_ms_) : SampleStep{0, request.samples};
+  const double milliseconds = paint(request, order_.view, false, progress);
+  if (!has_steps()) whole_ms_ = is_finished_ ? milliseconds : INFINITY;
 }
 
 FrameRequest Painter::request_at(Size size) const {
@@ -89,7 +111,7 @@ double Painter::paint(const FrameRequest& wanted, const SizedCamera& view, bool 
   const double milliseconds = frame.milliseconds =
       max_of(clock.milliseconds() - frame.statistics.build_ms, 1e-6);
   frame.samples = frame.statistics.samples;
-  if (frame.samples == 0) return sink_.discard(), milliseconds;
+  if (frame.samples == 0) return sink_.discard(), samples_ = 0, milliseconds;
   if (!is_draft)
     samples_ = frame.samples, all_ms_ += milliseconds,
     is_finished_ = !has_steps() || samples_ == request.samples;

@@ -30,6 +30,8 @@ class Painter {
 
  private:
   void update_scene(const Order& order);
+  void ride();
+  void develop_again(const Order& order);
   void meter_and_focus(bool is_new_input);
   /// Gives its time without what was built for it.
   double paint(const FrameRequest& request, const SizedCamera& view, bool is_draft, const Progress& progress);

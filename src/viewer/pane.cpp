@@ -20,7 +20,8 @@ Pane::Pane(FrameSink& sink, int threads, std::function<void()> wake)
 
 void Pane::order(Order order) {
   const std::scoped_lock lock(mutex_);
-  next_ = std::move(order), has_order_ = true;
+  if (std::exchange(light_number_, order.light_number) != order.light_number) is_outdated_ = true;
+  next_ = std::move(order);
   changed_.notify_all();
 }
 
@@ -47,7 +48,7 @@ void Pane::work(const std::stop_token& stop, const std::optional<Order>& order,
   if (order)
     painter_->begin(*order);
   else if (clicks.empty())
-    painter_->refine([&](double /*share*/) { return !has_order_ && !stop.stop_requested(); });
+    painter_->refine([&](double /*share*/) { return !is_outdated_ && !stop.stop_requested(); });
   for (const Click& click : clicks) {
     const Pick pick = painter_->pick(click.pointer);
     const std::scoped_lock lock(mutex_);
@@ -67,7 +68,7 @@ void Pane::run(const std::stop_token& stop) {
     if (stop.stop_requested()) break;
     const std::optional<Order> order = std::exchange(next_, std::nullopt);
     const std::vector<Click> clicks = std::exchange(clicks_, {});
-    has_order_ = false, was_moving = order && order->is_moving;
+    is_outdated_ = false, was_moving = order && order->is_moving;
     lock.unlock();
     try {
       work(stop, order, clicks);

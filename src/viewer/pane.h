@@ -35,11 +35,12 @@ class Pane {
   FrameSink& sink_;
   int threads_;
   std::function<void()> wake_;
-  std::atomic<bool> times_stages_ = false, has_order_ = false;
+  std::atomic<bool> times_stages_ = false, is_outdated_ = false;
 
   std::mutex mutex_;
   std::condition_variable_any changed_;
   std::optional<Order> next_;
+  u64 light_number_ = 0;
   std::vector<Click> clicks_;
   News news_;
 

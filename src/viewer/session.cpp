@@ -13,11 +13,14 @@ namespace {
 // A window has the time for more than a file does.
 constexpr u32 kPathSamples = 1024, kHybridSamples = 64, kAlbedoSamples = 4;
 
-u32 samples_for(Mode mode, Pass pass, const Shot& shot) {
+u32 samples_for(Mode mode, Pass pass, const Document& document) {
   if (pass != Pass::display) return pass == Pass::albedo ? kAlbedoSamples : 1;
-  return shot.settings.samples.value_or(mode == Mode::path     ? kPathSamples
-                                        : mode == Mode::hybrid ? kHybridSamples
-                                                               : default_samples(mode, *shot.scene));
+  // A scene file's samples are meant for the mode in which `render` would take it.
+  const Settings& own = document.shot.settings;
+  const Mode own_mode = own.given.contains("mode") ? own.request.mode : Mode::path;
+  if (own.samples && (document.given.samples || mode == own_mode)) return *own.samples;
+  if (mode == Mode::raster) return default_samples(mode, *document.shot.scene);
+  return mode == Mode::path ? kPathSamples : kHybridSamples;
 }
 
 }  // namespace
@@ -33,10 +36,13 @@ Session::Session(const std::filesystem::path& input, Settings settings, Size siz
   read_again();
 }
 
-void Session::read_again() {
-  Settings settings = settings_;
-  settings.camera.size = navigator_.view().size, settings.given.insert("size");
-  live_input_.open(input_, std::move(settings));
+void Session::read_again() { live_input_.open(input_, settings_); }
+
+// Or one wrong file would fail every later reading.
+void Session::undo_opening() {
+  if (input_ == document_->path && settings_.environment == document_->given.environment) return;
+  input_ = document_->path, settings_ = document_->given, keeps_fault_ = true;
+  read_again();
 }
 
 bool Session::poll() {
@@ -49,7 +55,8 @@ bool Session::poll() {
     }
     if (reading->warnings != warnings_)
       for (const std::string& warning : reading->warnings) console_.warning(warning);
-    warnings_ = std::move(reading->warnings), reading_ms_ = reading->milliseconds, fault_.reset();
+    warnings_ = std::move(reading->warnings), reading_ms_ = reading->milliseconds;
+    if (!std::exchange(keeps_fault_, false)) fault_.reset();
     take(std::move(reading->document));
   }
   return has_any;
@@ -62,6 +69,7 @@ void Session::report(const std::exception_ptr& failure) try {
 } catch (const std::exception& error) {
   if (!document_ && !fault_) throw;
   console_.fault(*(fault_ = {error.what()}));
+  if (document_) undo_opening();
 }
 
 // The file's settings count when it is opened, and then each one when it is edited.
@@ -101,6 +109,7 @@ void Session::open(const std::filesystem::path& path) {
   // These belonged to the input before.
   change_settings([](Settings& settings) {
     settings.selection = {}, settings.time = {}, settings.camera = {.up = settings.camera.up};
+    settings.given.erase("size");
   });
 }
 
@@ -163,9 +172,9 @@ void Session::follow(const Frame& frame) {
 }
 
 Order Session::order() const {
-  Order order = {order_number_, document_,     choices_.device,  navigator_.view(), riding_,
-                 choices_.time, choices_.pass, choices_.request, is_moving_};
-  if (document_) order.request.samples = samples_for(order.request.mode, order.pass, document_->shot);
+  Order order = {order_number_, light_number_, document_,     choices_.device,  navigator_.view(),
+                 riding_,       choices_.time, choices_.pass, choices_.request, is_moving_};
+  if (document_) order.request.samples = samples_for(order.request.mode, order.pass, *document_);
   return order;
 }
 

@@ -41,14 +41,17 @@ class Session {
   void report(const std::exception_ptr& failure);
   void dismiss_fault() { fault_.reset(); }
 
-  /// An .hdr or .exr file becomes the environment, and any other the input.
+  /// An .hdr or .exr file becomes the environment, and any other the input. If it cannot be read, what is
+  /// shown stays, and is still followed.
   void open(const std::filesystem::path& path);
   const Settings& settings() const { return settings_; }
   /// For those that take a new reading.
   void change_settings(const std::function<void(Settings&)>& change);
 
   Choices& choices() { return choices_; }
-  void note_change(bool is_moving = false) { ++order_number_, is_moving_ = is_moving; }
+  void note_change(bool is_moving = false) { light_number_ = ++order_number_, is_moving_ = is_moving; }
+  /// In its place for exposure and tone map, which keep the samples.
+  void note_new_look() { ++order_number_; }
   void set_time(double seconds);
   void advance(double seconds);
   double duration() const;
@@ -73,6 +76,7 @@ class Session {
   void take_settings(const Shot& shot, const Shot* before);
   void set_view(const SizedCamera& view);
   void read_again();
+  void undo_opening();
 
   std::filesystem::path input_;
   Settings settings_;
@@ -85,8 +89,8 @@ class Session {
   Choices choices_;
   Navigator navigator_;
   std::optional<CameraSettings> riding_;
-  u64 order_number_ = 0, riding_since_ = 0;
-  bool is_moving_ = false;
+  u64 order_number_ = 0, light_number_ = 0, riding_since_ = 0;
+  bool is_moving_ = false, keeps_fault_ = false;
   LiveInput live_input_;
 };
 

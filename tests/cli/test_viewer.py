@@ -148,22 +148,39 @@ class ViewerTest(ProgramTest):
                         window.__exit__()
 
     def test_input_does_not_wait_for_a_slow_picture(self):
-        window = self.open_card("--mode path --spp 1000000 --device cpu")
-        window.drag("320 240", "400 240", button=2)
-        window.wait_for_picture(lambda picture: covered(picture, RED)[240, 470], "a pan")
-        window.xdotool("key Escape")
-        self.assertEqual(window.process.wait(60), 0)
+        (self.folder / "card.toml").write_text(card_scene(RED))
+        for mode in ("path", "raster"):
+            window = self.open(f"card.toml {VIEW} --mode {mode} --spp 65536 --device cpu")
+            time.sleep(0.3)
+            window.drag("320 240", "400 240", button=2)
+            window.wait_for_picture(lambda picture: covered(picture, RED)[240, 470], "a pan")
+            window.xdotool("key Escape")
+            self.assertEqual(window.process.wait(30), 0)
+
+    def test_intrinsics_are_in_pixels_of_the_files_own_size(self):
+        camera = "[camera]\neye = [0, 0, 3]\ntarget = [0, 0, 0]\nintrinsics = [120, 120, 159.5, 119.5]\n"
+        text = card_scene(RED).replace("[render]", "[render]\nsize = [320, 240]") + camera
+        (self.folder / "card.toml").write_text(text)
+        self.open("card.toml").wait_for_picture(has_box(RED, 520, 240, 760, 480), "the card in the middle")
+
+    def test_the_panel_changes_the_exposure_of_a_finished_picture(self):
+        window = self.open(f"card.gltf {VIEW} --mode path --spp 2 --env 1,1,1 --tonemap none")
+        window.wait_for_picture(lambda picture: abs(picture[240, 320, 0] - 188) < 3, "half of white")
+        window.wait_for_title("finished")
+        window.xdotool("key Tab")
+        window.wait_for_picture(lambda picture: len(np.unique(picture[:100, :100])) > 9, "the panel")
+        window.xdotool("mousemove 62 120 sleep 0.2 mousedown 1 sleep 0.2 mouseup 1")
+        window.wait_for_picture(lambda picture: 70 < picture[240, 320, 0] < 110, "about two stops less")
+        window.wait_for_title("finished")
 
     def test_a_finished_picture_lets_the_threads_sleep(self):
         window = self.open_card("--mode path --spp 4 --device cpu")
         window.wait_for_title("finished")
 
         def is_asleep():
-            before = window.wake_ups()
+            before = window.cpu_ticks()
             time.sleep(0.5)
-            after = window.wake_ups()
-            # One thread looks at the files' dates.
-            return before.shape == after.shape and (before != after).sum() <= 1
+            return window.cpu_ticks() == before
 
         window.wait_for(is_asleep, "rest")
 

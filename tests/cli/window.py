@@ -77,10 +77,6 @@ class Window:
     def drag(self, start, end, button=1):
         self.xdotool(f"mousemove {start} mousedown {button} mousemove {end} mouseup {button}")
 
-    def wake_ups(self):
-        """How often each of its threads has run."""
-        counts = [
-            sum(int(line.split()[1]) for line in status.read_text().splitlines() if "ctxt_switches" in line)
-            for status in Path(f"/proc/{self.process.pid}/task").glob("*/status")
-        ]
-        return np.array(counts)
+    def cpu_ticks(self):
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().split()
+        return int(fields[13]) + int(fields[14])

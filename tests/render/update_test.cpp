@@ -70,9 +70,25 @@ TEST_CASE("steps add up to the bytes of the whole frame, and a stopped one repor
         stage.request.step = step;
         CHECK((picture_of(stage, renderer, Pass::display) == whole) == (step.end == 9));
       }
+      stage.request.step = {9, 9}, stage.request.exposure_stops += 1;
+      const Picture brighter = picture_of(stage, renderer, Pass::display);
+      stage.request.step = std::nullopt;
+      CHECK((brighter == stage.render(renderer, Pass::display) && !(brighter == whole)));
       stage.request.step = {0, 9};
       CHECK(renderer.render({&stage.camera, 1}, stage.request, [](double) { return false; }).samples == 0);
     });
+}
+
+TEST_CASE("the rasterizer stops in a step, and leaves nothing behind for the next frame") {
+  Stage stage = furnished();
+  stage.request.mode = Mode::raster, stage.request.samples = 16;
+  on_every_device([&](Renderer& renderer) {
+    stage.request.step = std::nullopt;
+    const Picture whole = stage.render(renderer);
+    stage.request.step = {0, 16}, stage.request.passes = {Pass::color};
+    CHECK(renderer.render({&stage.camera, 1}, stage.request, [](double) { return false; }).samples == 0);
+    CHECK(picture_of(stage, renderer) == whole);
+  });
 }
 
 }  // namespace twinlight::test

@@ -35,7 +35,9 @@ class Watched : public Scratch {
   bool gets_color(Vec3 color) {
     return comes([&] {
       return session->document() && !session->fault() &&
-             Vec3(scene().materials[scene().meshes[0].primitives[0].material].base_color) == color;
+             Vec3(scene()
+                      .materials[scene().meshes[scene().objects[0].mesh].primitives[0].material]
+                      .base_color) == color;
     });
   }
 };
@@ -64,13 +66,35 @@ TEST_CASE("a broken save leaves the last good scene, and renamed ones follow, wi
 TEST_CASE("every file that the input uses is followed, also one that is missing at first") {
   Watched files;
   files.write("model.obj", "mtllib model.mtl\nusemtl paint\n" + std::string(kTriangle));
-  files.write("model.mtl", "newmtl paint\nKd 1 0 0\n");
   files.open(files.write("a.toml", "version = 1\ninclude = ['part.toml']\n"));
   REQUIRE(files.session->fault());
   files.write("part.toml", "version = 1\n[[model]]\npath = 'model.obj'\n");
+  REQUIRE(files.comes([&] { return !files.session->warnings().empty(); }));
+  files.write("model.mtl", "newmtl paint\nKd 1 0 0\n");
   CHECK(files.gets_color({1, 0, 0}));
   files.write("model.mtl", "newmtl paint\nKd 0 1 0\n");
   CHECK(files.gets_color({0, 1, 0}));
+}
+
+TEST_CASE("a model shows once its exporter has written the buffer") {
+  Watched files;
+  files.write("m.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "data.bin", "byteLength": 36}]})");
+  files.open(files.write("a.toml", "version = 1\n[[model]]\npath = 'm.gltf'\n"));
+  REQUIRE(files.session->fault());
+  fs::rename(files.write("new", std::string(36, '\0')), files / "data.bin");
+  CHECK(files.comes([&] { return files.session->document() != nullptr; }));
+}
+
+TEST_CASE("a scene file's samples are for its own mode") {
+  Watched files;
+  files.open(files.write("a.toml", box_scene("1") + "[render]\nspp = 500\n"));
+  files.session->choices().request.mode = Mode::path;
+  CHECK(files.session->order().request.samples == 500);
+  files.session->choices().request.mode = Mode::raster;
+  CHECK(files.session->order().request.samples == 4);
 }
 
 TEST_CASE("a material edit changes no shape") {
@@ -89,12 +113,16 @@ TEST_CASE("a material edit changes no shape") {
 TEST_CASE("a dropped model is opened and framed, and a bad one leaves what was shown") {
   Watched files;
   files.open(files.write("a.toml", box_scene("[1, 0, 0]")));
+  const u64 order = files.session->order_number();
   files.session->open(files.write("bad.glb", "nonsense"));
   REQUIRE(files.comes([&] { return files.session->fault().has_value(); }));
   CHECK(count_elements(files.scene(), Topology::triangles) == 12);
+  REQUIRE(files.comes([&] { return files.session->order_number() > order; }));
+  files.write("a.toml", box_scene("[0, 1, 0]"));
+  CHECK(files.gets_color({0, 1, 0}));
 
   files.session->open(files.write("far.obj", "v 99 0 0\nv 101 0 0\nv 100 2 0\nf 1 2 3\n"));
-  REQUIRE(files.comes([&] { return !files.session->fault(); }));
+  REQUIRE(files.comes([&] { return files.session->document()->path == files / "far.obj"; }));
   CHECK(is_near(files.session->navigator().pivot(), {100, 1, 0}, 1));
 }
 

@@ -131,6 +131,7 @@ void add_materials(Scene& scene, const std::vector<std::string>& names,
       const fs::path path = find_named_file(folder, name);
       if (path.empty()) {
         lost_libraries.push_back(in_quotes(name));
+        scene.linked_files.push_back(folder / name);  // where it may yet appear
       } else if (!std::ranges::count(scene.linked_files, path)) {
         scene.linked_files.push_back(path);
         if (!fs::is_empty(path)) naming_file(path, [&] { read_library(path, definitions, warn); });

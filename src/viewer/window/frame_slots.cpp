@@ -9,14 +9,21 @@ namespace {
 
 constexpr double kSensorMs = 500;
 
+// Another context can wait only for one that has been sent off.
+GLsync flushed_fence() {
+  GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+  glFlush();
+  return fence;
+}
+
 }  // namespace
 
 bool FrameSlots::advance() {
   const std::scoped_lock lock(mutex_);
   if (!std::exchange(has_new_, false)) return false;
-  shown_->last_read = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-  glFlush();
+  shown_->last_use = flushed_fence();
   std::swap(shown_, waiting_);
+  glWaitSync(shown_->last_use, 0, GL_TIMEOUT_IGNORED), glDeleteSync(shown_->last_use);
   return true;
 }
 
@@ -30,7 +37,7 @@ void FrameSlots::detach() {
 void* FrameSlots::begin(const DeviceInfo& device, size_t bytes) {
   const Stopwatch clock;
   Slot& slot = *drawn_;
-  if (GLsync fence = std::exchange(slot.last_read, nullptr))
+  if (GLsync fence = std::exchange(slot.last_use, nullptr))
     glClientWaitSync(fence, 0, GL_TIMEOUT_IGNORED), glDeleteSync(fence);
   const bool can_share = !why_copied_.contains(device.id());
   if (slot.shared && (!can_share || slot.shared->gpu() != device.index || bytes > slot.capacity))
@@ -67,7 +74,7 @@ void FrameSlots::publish(Frame frame, const std::function<Pixels()>& download) {
     glBufferSubData(GL_TEXTURE_BUFFER, 0, GLsizeiptr(pixels.byte_count()), pixels.data);
     frame.why_copied = why_copied_.at(frame.device.id());
   }
-  glFinish();  // or the other context might not see it
+  drawn_->last_use = flushed_fence();
   frame.handover_milliseconds = begin_ms_ + clock.milliseconds();
   const DeviceInfo device = frame.device;
   drawn_->sensors = device.kind == DeviceKind::cuda ? sensors_ : "", drawn_->frame = std::move(frame);

@@ -35,7 +35,7 @@ class FrameSlots final : public FrameSink {
   struct Slot : Shown {
     size_t capacity = 0;
     std::optional<SharedBuffer> shared;
-    GLsync last_read = nullptr;
+    GLsync last_use = nullptr;  // by the context that had it before
   };
 
   Screen::Window context_;

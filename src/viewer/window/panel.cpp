@@ -62,8 +62,8 @@ void show_light(Session& session) {
   constexpr ToneMap kToneMaps[] = {ToneMap::neutral, ToneMap::agx, ToneMap::aces, ToneMap::filmic,
                                    ToneMap::none};
   FrameRequest& request = session.choices().request;
-  if (ImGui::SliderFloat("exposure", &request.exposure_stops, -8, 8, "%+.1f")) session.note_change(true);
-  if (choose_among<ToneMap>("tone map", request.tone_map, kToneMaps)) session.note_change();
+  if (ImGui::SliderFloat("exposure", &request.exposure_stops, -8, 8, "%+.1f")) session.note_new_look();
+  if (choose_among<ToneMap>("tone map", request.tone_map, kToneMaps)) session.note_new_look();
   const std::optional<EnvironmentChoice> environments[] = {
       {}, BuiltInEnvironment::studio, Vec3(1), BuiltInEnvironment::none};
   const auto names = [&] {

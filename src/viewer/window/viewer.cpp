@@ -90,7 +90,7 @@ bool Viewer::poll() {
   else if (!psnr_ && shown->frame.pass == Pass::display)
     psnr_ = compare(read_back(*cpu_.slots.shown()), read_back(*shown)).psnr();
   const bool is_current = shown && !shown->frame.is_draft && shown->frame.order == session.order_number();
-  if (wants_picture_ && shown && (is_current || session.choices().is_playing)) write_picture(*shown);
+  if (wants_picture_ && is_current) write_picture(*shown);
   return has_news;
 }
 

@@ -29,6 +29,10 @@ class Viewer {
 
   /// Takes in what the other threads have finished, and tells whether there was anything.
   bool poll();
+  /// Time stands still for a picture that is to be saved.
+  void advance(double seconds) {
+    if (!wants_picture_) session.advance(seconds);
+  }
   /// Tells them what has changed.
   void send_orders();
   void draw_pictures() const;

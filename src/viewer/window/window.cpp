@@ -46,7 +46,7 @@ class Loop {
     widgets_.begin(viewer_.window_size(), scale, seconds);
     const bool flies = controls_.advance(seconds);
     for (const Event& event : events) controls_.handle(event, ImGui::GetIO().WantCaptureMouse);
-    viewer_.session.advance(seconds);
+    viewer_.advance(seconds);
     if (viewer_.shows_panel) show_panel(viewer_);
     if (viewer_.shows_overlay) show_overlay(viewer_);
     show_messages(viewer_);

@@ -28,7 +28,9 @@ SharedBuffer::SharedBuffer(unsigned buffer, int gpu) : gpu_(gpu) {
 }
 
 SharedBuffer::~SharedBuffer() {
+  cudaSetDevice(gpu_);
   cudaGraphicsUnregisterResource(static_cast<cudaGraphicsResource_t>(resource_));
+  cudaGetLastError();
 }
 
 void* SharedBuffer::map() {
