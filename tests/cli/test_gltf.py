@@ -19,7 +19,9 @@ def add_attribute(document, name, value, dtype="<f4"):
     document["buffers"].append({"uri": uri, "byteLength": len(data)})
     document["bufferViews"].append({"buffer": number, "byteLength": len(data)})
     component = 5126 if dtype == "<f4" else 5121
-    document["accessors"].append({"bufferView": number, "componentType": component, "count": 6, "type": f"VEC{len(value)}"})
+    document["accessors"].append(
+        {"bufferView": number, "componentType": component, "count": 6, "type": f"VEC{len(value)}"}
+    )
     document["meshes"][0]["primitives"][0]["attributes"][name] = number
 
 
@@ -36,7 +38,9 @@ class Gltf(ProgramTest):
         def check(options):
             for document in textured, tinted, painted:
                 self.write("a.gltf", document)
-                self.run_program(f"render a.gltf {HEAD_ON} {options} --spp 1 --tonemap none -o a.png -o a.npy")
+                self.run_program(
+                    f"render a.gltf {HEAD_ON} {options} --spp 1 --tonemap none -o a.png -o a.npy"
+                )
                 assert_allclose(self.read("a.png")[32, 32], (0, 200, 0, 255), atol=1)
                 assert_allclose(self.read("a.npy")[..., 1], 0.578, atol=1e-3)
 
@@ -47,7 +51,10 @@ class Gltf(ProgramTest):
         add_attribute(model, "JOINTS_0", (0, 0, 0, 0), "u1")
         add_attribute(model, "WEIGHTS_0", (1, 0, 0, 0))
         model |= {"scenes": [{"nodes": [0, 1]}], "skins": [{"joints": [1]}]}
-        model["nodes"] = [{"mesh": 0, "skin": 0, "translation": [0, 50, 0]}, {"translation": [10, 0, 0], "scale": [2] * 3}]
+        model["nodes"] = [
+            {"mesh": 0, "skin": 0, "translation": [0, 50, 0]},
+            {"translation": [10, 0, 0], "scale": [2] * 3},
+        ]
         self.write("a.gltf", model)
         self.assertEqual(self.json_from("info a.gltf")["bounds"], {"min": [8, -2, 0], "max": [12, 2, 0]})
         self.run_program("render a.gltf --strict --size 64x64 -o id=id.npy")
@@ -55,7 +62,11 @@ class Gltf(ProgramTest):
             self.assertTrue(places.min() > 0 and abs(places.min() + places.max() - 63) <= 2)
 
     def test_it_is_the_same_however_an_editor_saved_it(self):
-        text = "\ufeff" + json.dumps(gltf(card()), indent="\t", sort_keys=True).replace("\n", "\r\n") + "\r\n\r\n"
+        text = (
+            "\ufeff"
+            + json.dumps(gltf(card()), indent="\t", sort_keys=True).replace("\n", "\r\n")
+            + "\r\n\r\n"
+        )
         (self.folder / "Café 1.GLTF").write_bytes(text.encode())
         for number, name in enumerate(("card.gltf", "Café 1.GLTF")):
             self.run_program(f"render '{name}' --strict --size 32x32 --spp 1 -o {number}.npy")

@@ -18,7 +18,15 @@ vt 0 1
 usemtl my paint
 f 1/1 2/2 3/3 4/4
 """
-KINDS_OF_PICTURE = ["a.png RGBA", "a.png P", "a.jpg RGB", "a.jpg CMYK", "a.webp RGB", "a.tga RGB", "a.bmp RGB"]
+KINDS_OF_PICTURE = [
+    "a.png RGBA",
+    "a.png P",
+    "a.jpg RGB",
+    "a.jpg CMYK",
+    "a.webp RGB",
+    "a.tga RGB",
+    "a.bmp RGB",
+]
 
 
 class Obj(ProgramTest):
@@ -50,9 +58,13 @@ class Obj(ProgramTest):
         picture = Image.new("RGB", (8, 8), (0, 200, 255))
         for name, mode in (ending_and_mode.split() for ending_and_mode in KINDS_OF_PICTURE):
             with self.subTest(name=name, mode=mode):
-                picture.convert(mode, palette=Image.Palette.ADAPTIVE).save(self.folder / "model/mats" / name, quality=100)
+                picture.convert(mode, palette=Image.Palette.ADAPTIVE).save(
+                    self.folder / "model/mats" / name, quality=100
+                )
                 assert_allclose(self.draw(f"map_Kd {name}")[32, 32], (0, 0.5776, 1), atol=0.02)
-        (self.folder / "model/mats/a.hdr").write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\0\x40\xc0\x80")
+        (self.folder / "model/mats/a.hdr").write_bytes(
+            b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\0\x40\xc0\x80"
+        )
         assert_allclose(self.draw("map_Kd a.hdr")[32, 32], (0, 0.25, 0.75), atol=0.006)
 
     def test_it_is_the_same_however_an_editor_saved_it(self):
@@ -114,7 +126,9 @@ class Obj(ProgramTest):
         self.save("mats/a.mtl", "")
         self.assertIn('material "my paint"', self.run_program("check model/a.obj").stderr)
         self.save("mats/a.mtl", "newmtl my paint # red\nKs 0,5 0,5 0,5")
-        self.assertRegex(self.run_program("check model/a.obj").stderr, r'\Awarning: .*"a.mtl": line 2: .*\n\Z')
+        self.assertRegex(
+            self.run_program("check model/a.obj").stderr, r'\Awarning: .*"a.mtl": line 2: .*\n\Z'
+        )
         self.save("mats/a.mtl", "newmtl my paint\nmap_Kd lost.png")
         self.assertIn('"lost.png": not found', self.run_program("check model/a.obj").stderr)
         for old, new, message in (

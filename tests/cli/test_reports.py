@@ -33,7 +33,6 @@ class Info(ProgramTest):
         self.assertRegex(self.run_program("check a.gltf --strict", 1).stderr, r"error: .*absent\.png")
 
 
-
 class Bench(ProgramTest):
     def test_json_has_a_run_for_every_device(self):
         for mode in MODES:

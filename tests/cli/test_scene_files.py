@@ -1,4 +1,4 @@
-"""Scene files through the commands: faults, settings, the starter, the schema, the examples and the tutorial."""
+"""Scene files through the commands: faults, settings, the starter, the schema, examples, the tutorial."""
 
 import json
 import re
@@ -65,7 +65,9 @@ class SceneFiles(ProgramTest):
             for value in values + [True] * (schema.get("type") == "boolean"):
                 with self.subTest(key=key, value=value):
                     self.save(f"render.{key} = {json.dumps(value)}")
-                    self.run_program("render s.toml --device cpu --size 1x1 -o camera=a.json --time-limit 0.01")
+                    self.run_program(
+                        "render s.toml --device cpu --size 1x1 -o camera=a.json --time-limit 0.01"
+                    )
 
     def test_the_starter_shows_its_model_and_replaces_no_file(self):
         name = 'a "b" {é}.gltf'

@@ -41,7 +41,9 @@ class Sequences(ProgramTest):
             ("", 2 + np.arange(48) / 12),
         ):
             with self.subTest(options):
-                assert_allclose(self.frames(f"s.toml {HEAD_ON} --mode raster {options}")[:, 32, 32], depths, 1e-6)
+                assert_allclose(
+                    self.frames(f"s.toml {HEAD_ON} --mode raster {options}")[:, 32, 32], depths, 1e-6
+                )
 
     def test_moving_objects_and_lights_count_in_every_mode(self):
         def check(options):
@@ -55,13 +57,20 @@ class Sequences(ProgramTest):
         self.on_every_device_and_mode(check)
 
     def test_a_turntable_goes_round_once_and_keeps_everything_in_view(self):
-        (self.folder / "s.toml").write_text("shape = { type = 'box', size = [6, 1, 1], translate = [9, 0, 0] }")
+        (self.folder / "s.toml").write_text(
+            "shape = { type = 'box', size = [6, 1, 1], translate = [9, 0, 0] }"
+        )
         ids = self.frames("s.toml --turntable --mode raster --size 64x64", "id")
         self.assertEqual(len(ids), 36)
         self.assertFalse(ids[:, [0, -1]].any() or ids[:, :, [0, -1]].any())
         self.assertTrue(ids[:, :, 8].any())
-        self.run_program("render s.toml --turntable --frames 4 --size 1x1 --eye 9,2,5 -o 'camera={frame}.json'")
-        eyes = [np.array(json.loads((self.folder / f"{i}.json").read_text())["camera_to_world"])[:3, 3] for i in range(4)]
+        self.run_program(
+            "render s.toml --turntable --frames 4 --size 1x1 --eye 9,2,5 -o 'camera={frame}.json'"
+        )
+        eyes = [
+            np.array(json.loads((self.folder / f"{i}.json").read_text())["camera_to_world"])[:3, 3]
+            for i in range(4)
+        ]
         assert_allclose(eyes, [(9, 2, 5), (4, 2, 0), (9, 2, -5), (14, 2, 0)], atol=1e-9)
 
     def test_a_loop_goes_on_and_a_turntable_follows_the_cameras_target(self):
@@ -84,7 +93,8 @@ class Sequences(ProgramTest):
     @unittest.skipUnless("TWINLIGHT_DATA" in os.environ, "the fox needs TWINLIGHT_DATA")
     def test_a_frame_of_a_skin_equals_the_picture_of_its_time(self):
         def check(options):
-            fox = f"{os.environ['TWINLIGHT_DATA']}/gltf/Fox.glb --animation Run --size 64x64 --eye 200,60,50 --target 0,40,0 {options}"
+            fox = f"{os.environ['TWINLIGHT_DATA']}/gltf/Fox.glb --animation Run --size 64x64"
+            fox += f" --eye 200,60,50 --target 0,40,0 {options}"
             frames = self.frames(f"{fox} --fps 4 --frames 3", "color")
             self.run_program(f"render {fox} --spp 1 --time 0.5 -o still.npy")
             assert_array_equal(frames[2], self.read("still.npy"))

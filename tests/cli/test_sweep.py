@@ -10,7 +10,7 @@ class SweepTest(ProgramTest):
     def test_it_writes_a_table_and_a_plot(self):
         self.write("a<b&c.gltf", gltf(card()))
         printed = self.run_program("bench 'a<b&c.gltf' --sweep --spp 1 --repeat 1 --size 4x30").stdout
-        with open(self.folder / "sweep.csv") as file:
+        with (self.folder / "sweep.csv").open() as file:
             rows = [row for row in csv.DictReader(file) if row["device"] == "cpu"]
         sizes = [(row["width"], row["height"]) for row in rows if row["sweep"] == "size"]
         self.assertEqual(sizes[:2], [("12", "90"), ("24", "180")])
@@ -20,7 +20,9 @@ class SweepTest(ProgramTest):
         for run in runs:
             efficiency = float(runs[0]["frame_ms"]) / float(run["frame_ms"]) / int(run["threads"])
             self.assertAlmostEqual(float(run["efficiency"]), efficiency, delta=0.01)
-        self.assertIn("a<b&c.gltf", "".join(ElementTree.parse(self.folder / "sweep.svg").getroot().itertext()))
+        self.assertIn(
+            "a<b&c.gltf", "".join(ElementTree.parse(self.folder / "sweep.svg").getroot().itertext())
+        )
 
     def test_other_files_are_refused(self):
         self.assert_fails("bench card.gltf --sweep -o card.gltf", 2, ".csv or .svg")

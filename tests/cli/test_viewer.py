@@ -132,7 +132,9 @@ class ViewerTest(ProgramTest):
         self.write("lit.gltf", gltf(card(z=0) + card(z=0.5, half=0.3)))
         for device in devices():
             for mode in ("raster", "hybrid", "path"):
-                options = f"lit.gltf --size 320x240 --spp 4 --background '#204060' --device {device} --mode {mode}"
+                options = (
+                    f"lit.gltf --size 320x240 --spp 4 --background '#204060' --device {device} --mode {mode}"
+                )
                 with self.subTest(options):
                     self.run_program(f"render {options} -o headless.png")
                     expected = self.read("headless.png")[..., :3]

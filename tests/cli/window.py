@@ -32,7 +32,9 @@ class Window:
 
     def __enter__(self):
         try:
-            self.id = self.wait_for(lambda: self.xdotool("search --onlyvisible --name twinlight$"), "a window")
+            self.id = self.wait_for(
+                lambda: self.xdotool("search --onlyvisible --name twinlight$"), "a window"
+            )
         except AssertionError:
             self.__exit__()
             raise
@@ -45,7 +47,9 @@ class Window:
         self.process.wait()
 
     def tool(self, command):
-        result = subprocess.run(command.split(), env=self.variables, capture_output=True, text=True, timeout=60)
+        result = subprocess.run(
+            command.split(), env=self.variables, capture_output=True, text=True, timeout=60
+        )
         return result.stdout.strip()
 
     def xdotool(self, arguments):
@@ -70,7 +74,9 @@ class Window:
         return self.wait_for(lambda: condition(picture := self.picture()) and [picture], what)[0]
 
     def picture(self):
-        fields = dict(line.split("=") for line in self.xdotool(f"getwindowgeometry --shell {self.id}").split())
+        fields = dict(
+            line.split("=") for line in self.xdotool(f"getwindowgeometry --shell {self.id}").split()
+        )
         screen = np.array(ImageGrab.grab(xdisplay=self.variables["DISPLAY"]))
         return screen[: int(fields["HEIGHT"]), : int(fields["WIDTH"]), :3].astype(int)
 
