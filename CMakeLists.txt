@@ -17,6 +17,7 @@ option(TWINLIGHT_WERROR "Treat compiler warnings as errors" OFF)
 
 include(third_party/packages.cmake)
 include(cmake/cuda.cmake)
+include(cmake/join.cmake)
 include(cmake/backends.cmake)
 
 add_subdirectory(src)

@@ -1,7 +1,7 @@
 """Runs clang-tidy once on each given source: tidy.py BUILD_FOLDER SOURCE...
 
-The build compiles a kernel once for each backend, and .cu files with nvcc's options. This keeps one command
-for each file, and spells nvcc's for clang.
+The build joins the sources of a folder, compiles a kernel once for each backend, and gives .cu files nvcc's
+options. This reads the joined files too, keeps one command for each source, and spells nvcc's for clang.
 """
 
 import json
@@ -14,8 +14,14 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 CUDA_OPTIONS = ["-x", "cuda", "--cuda-host-only", "--cuda-gpu-arch=sm_90", "-Wno-unknown-cuda-version"]
+
+
+class Unit(NamedTuple):
+    sources: list[Path]
+    command: list[str]
 
 
 def options_for_clang(command: list[str], toolkit: Path) -> list[str]:
@@ -33,12 +39,30 @@ def options_for_clang(command: list[str], toolkit: Path) -> list[str]:
     return options
 
 
-def read_commands(build: Path) -> dict[Path, list[str]]:
-    """The first command for each source, which for a kernel is that of the preferred CPU backend."""
-    commands: dict[Path, list[str]] = {}
+def sources_in(file: Path) -> list[Path]:
+    if file.parent.parent.name != "joined":
+        return [file]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.+)"', file.read_text())]
+
+
+def read_units(build: Path, wanted: set[Path]) -> list[Unit]:
+    """Each source once. A kernel goes with the preferred CPU backend, which the build lists first."""
+    units = []
+    left = set(wanted)
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        commands.setdefault(Path(entry["file"]).resolve(), shlex.split(entry["command"]))
-    return commands
+        sources = sources_in(Path(entry["file"]).resolve())
+        if left.intersection(sources):
+            units.append(Unit(sources, shlex.split(entry["command"])))
+            left.difference_update(sources)
+    # A file that this configuration leaves out is compiled like those of its kind beside it.
+    for source in sorted(left):
+        kind = (source.parent, source.suffix)
+        alike = (unit for unit in units if kind in [(path.parent, path.suffix) for path in unit.sources])
+        model = next(alike, None)
+        if model is None:
+            sys.exit(f"{source}: the build has no command for it")
+        units.append(Unit([source], model.command))
+    return units
 
 
 def find_toolkit(build: Path) -> Path:
@@ -50,14 +74,10 @@ def find_toolkit(build: Path) -> Path:
     return Path(found[1])
 
 
-def passes(source: Path, commands: dict[Path, list[str]], toolkit: Path) -> bool:
-    # A file that this configuration leaves out is compiled like those of its kind beside it.
-    alike = (path for path in commands if (path.parent, path.suffix) == (source.parent, source.suffix))
-    model = source if source in commands else next(alike, None)
-    if model is None:
-        print(f"{source}: the build has no command for it", flush=True)
-        return False
-    arguments = ["clang-tidy-22", "--quiet", str(source), "--", *options_for_clang(commands[model], toolkit)]
+def passes(unit: Unit, toolkit: Path) -> bool:
+    *others, last = unit.sources
+    arguments = ["clang-tidy-22", "--quiet", str(last), "--", *options_for_clang(unit.command, toolkit)]
+    arguments += [f"--include={source}" for source in others]
     result = subprocess.run(arguments, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)
@@ -66,11 +86,10 @@ def passes(source: Path, commands: dict[Path, list[str]], toolkit: Path) -> bool
 
 def main() -> int:
     build = Path(sys.argv[1])
-    check = partial(passes, commands=read_commands(build), toolkit=find_toolkit(build))
-    sources = [Path(name).resolve() for name in sys.argv[2:]]
+    units = read_units(build, {Path(name).resolve() for name in sys.argv[2:]})
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = sum(not passed for passed in pool.map(check, sources))
-    print(f"clang-tidy found problems in {failures} of {len(sources)} sources")
+        failures = sum(not passed for passed in pool.map(partial(passes, toolkit=find_toolkit(build)), units))
+    print(f"clang-tidy found problems in {failures} of {len(units)} groups of sources")
     return 1 if failures else 0
 
 

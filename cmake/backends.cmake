@@ -21,6 +21,9 @@ target_link_libraries(twinlight_options INTERFACE glm::glm)
 target_compile_definitions(twinlight_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:GLM_FORCE_INLINE> GLM_FORCE_XYZW_ONLY)
 set(host_flags -Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off -fno-math-errno
                -fno-trapping-math)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  list(APPEND host_flags -Wno-subobject-linkage)  # it takes joined sources for headers
+endif()
 if(TWINLIGHT_WERROR)
   list(APPEND host_flags -Werror)
 endif()
@@ -36,8 +39,12 @@ endforeach()
 
 # Tuned for no particular CPU, GCC splits unaligned loads and struct copies in halves.
 set(TWINLIGHT_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mtune=haswell)
+# On lanes that are wider than the registers, these two passes take most of the compiler's time.
+set(TWINLIGHT_FLAGS_portable $<$<CXX_COMPILER_ID:GNU>:-fno-gcse> $<$<CXX_COMPILER_ID:GNU>:-fno-gcse-after-reload>)
 set(TWINLIGHT_FLAGS_EXACT $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>)
-set(TWINLIGHT_FLAGS_FAST $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
+# The parameter lets structs of SIMD lanes live in registers.
+set(TWINLIGHT_FLAGS_FAST $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math> $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=fast>
+                         $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=sra-max-scalarization-size-Ospeed=1024>)
 
 # Adds kernel sources to a target that is built for one backend.
 #   EXACT  gives the same bits on every backend; FAST may use approximate arithmetic.
@@ -45,34 +52,28 @@ set(TWINLIGHT_FLAGS_FAST $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
 function(twinlight_target_kernels target backend)
   cmake_parse_arguments(sources "" "" "EXACT;FAST;CPU;CUDA;FAST_CPU;FAST_CUDA" ${ARGN})
   if(backend STREQUAL cuda)
+    set(ending .cu)
     list(APPEND sources_EXACT ${sources_CUDA})
     list(APPEND sources_FAST ${sources_FAST_CUDA})
   else()
+    set(ending .cpp)
     list(APPEND sources_EXACT ${sources_CPU})
     list(APPEND sources_FAST ${sources_FAST_CPU})
   endif()
   foreach(arithmetic EXACT FAST)
-    foreach(source IN LISTS sources_${arithmetic})
-      cmake_path(ABSOLUTE_PATH source)
-      set(flags ${TWINLIGHT_FLAGS_${arithmetic}})
-      if(backend STREQUAL cuda AND source MATCHES "\\.cpp$")
-        # CMake gives a file one language, so nvcc gets a .cu that includes it.
-        cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
-        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/cuda/${relative}.cu CONTENT "#include \"${source}\"\n")
-        set(source ${PROJECT_BINARY_DIR}/cuda/${relative}.cu)
-      elseif(arithmetic STREQUAL FAST AND NOT backend STREQUAL cuda)
-        # The parameter lets structs of SIMD lanes live in registers.
-        set(flags -ffp-contract=fast $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=1024>)
-      endif()
-      if(arithmetic STREQUAL FAST)
-        # Last in line: of several copies of an inline function the linker keeps the first, which must be exact.
-        cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]]
-                                                 CALL target_sources ${target} PRIVATE [[${source}]])")
-      else()
-        target_sources(${target} PRIVATE ${source})
-      endif()
-      set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS "${flags}")
-    endforeach()
+    if(NOT sources_${arithmetic})
+      continue()
+    endif()
+    twinlight_join(source ${target}/${arithmetic}${ending} ${sources_${arithmetic}})
+    set(flags ${TWINLIGHT_FLAGS_${arithmetic}})
+    if(arithmetic STREQUAL EXACT)
+      target_sources(${target} PRIVATE ${source})
+    else()
+      # Last in line: of several copies of an inline function the linker keeps the first, which must be exact.
+      cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]]
+                                               CALL target_sources ${target} PRIVATE [[${source}]])")
+    endif()
+    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS "${flags}")
   endforeach()
 endfunction()
 

@@ -1,3 +1,6 @@
+# Optimizing thousands of checks fully takes longer than running them.
+add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(twinlight_test_support STATIC ${support_sources})
 target_include_directories(twinlight_test_support PUBLIC .)

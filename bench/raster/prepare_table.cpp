@@ -10,16 +10,16 @@
 namespace twinlight::bench {
 namespace {
 
-struct Row {
+struct PrepareRow {
   const char* name;
   Scene (*make)();
   bool is_heavy = false;
 };
 
-constexpr Row kRows[] = {{"Dragon", [] { return dragon(); }},
-                         {"Dragon as a triangle soup", [] { return as_soup(dragon()); }},
-                         {"Sponza without textures", [] { return bare(sponza()); }},
-                         {"Generated ball", [] { return dense_ball(10'000'000); }, true}};
+constexpr PrepareRow kPrepareRows[] = {{"Dragon", [] { return dragon(); }},
+                                       {"Dragon as a triangle soup", [] { return as_soup(dragon()); }},
+                                       {"Sponza without textures", [] { return bare(sponza()); }},
+                                       {"Generated ball", [] { return dense_ball(10'000'000); }, true}};
 
 struct FirstFrame {
   double load_ms, build_ms, total_ms;
@@ -37,7 +37,7 @@ FirstFrame first_frame(Renderer& renderer, const std::shared_ptr<const Scene>& s
 
 void print_prepare_table(const Bench& bench) {
   Table table("Preparing a mesh and drawing its first 1080p frame, milliseconds");
-  for (const Row& row : kRows) {
+  for (const PrepareRow& row : kPrepareRows) {
     if (!bench.wants(row.name, row.is_heavy)) continue;
     const auto scene = std::make_shared<const Scene>(in_studio(row.make()));
     Renderer renderer(bench.renderer.device(), bench.options.threads);

@@ -6,22 +6,22 @@
 namespace twinlight::bench {
 namespace {
 
-struct Row {
+struct ShadedRow {
   const char* name;
   const Scene& (*model)();
   bool has_sun;
 };
 
-constexpr Row kRows[] = {{"Sponza, studio and sun", sponza, true},
-                         {"Sponza, studio", sponza, false},
-                         {"Dragon, studio and sun", dragon, true},
-                         {"Dragon, studio", dragon, false}};
+constexpr ShadedRow kShadedRows[] = {{"Sponza, studio and sun", sponza, true},
+                                     {"Sponza, studio", sponza, false},
+                                     {"Dragon, studio and sun", dragon, true},
+                                     {"Dragon, studio", dragon, false}};
 
 }  // namespace
 
 void print_shaded_table(const Bench& bench) {
   Table table("Shaded frames at 1080p, milliseconds");
-  for (const Row& row : kRows) {
+  for (const ShadedRow& row : kShadedRows) {
     if (!bench.wants(row.name)) continue;
     const Scene& model = row.model();
     table.add_row(

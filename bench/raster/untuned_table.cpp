@@ -9,7 +9,7 @@ namespace {
 
 Scene lit(Scene scene) { return in_studio(with_sun(std::move(scene))); }
 
-struct Row {
+struct UntunedRow {
   const char* name;
   Scene (*make)();
   bool peer_draws_ids = false;  // the scene is still itself when made opaque and one-sided
@@ -17,7 +17,7 @@ struct Row {
   bool is_heavy = false;
 };
 
-constexpr Row kRows[] = {
+constexpr UntunedRow kUntunedRows[] = {
     {.name = "Staircase", .make = [] { return staircase(); }, .peer_draws_ids = true},
     {.name = "500 opaque sheets, back to front",
      .make = [] { return lit(sheets(500, 1)); },
@@ -38,7 +38,7 @@ constexpr Row kRows[] = {
 
 void print_frames(const Bench& bench) {
   Table table("Other scenes at 1080p, milliseconds (the camera stands still, and shadow maps may be reused)");
-  for (const Row& row : kRows) {
+  for (const UntunedRow& row : kUntunedRows) {
     if (!bench.wants(row.name, row.is_heavy)) continue;
     const Workload plain = load_still(bench, row.name, row.make());
     Workload defaults = plain;
@@ -58,7 +58,7 @@ void print_frames(const Bench& bench) {
 
 void print_visibility(const Bench& bench) {
   Table table("Other scenes at 1080p, opaque and one-sided: visibility, microseconds");
-  for (const Row& row : kRows) {
+  for (const UntunedRow& row : kUntunedRows) {
     if (!row.peer_draws_ids || !bench.wants(row.name)) continue;
     Workload workload = load_still(bench, row.name, bare(row.make()));
     workload.request.passes = {Pass::id};
@@ -68,7 +68,7 @@ void print_visibility(const Bench& bench) {
 
 void print_shaded(const Bench& bench) {
   Table table("Other scenes at 1080p: shaded frames, milliseconds");
-  for (const Row& row : kRows)
+  for (const UntunedRow& row : kUntunedRows)
     if (row.peer_shades && bench.wants(row.name))
       table.add_row(shaded_row(bench, load_still(bench, row.name, row.make())));
 }

@@ -42,7 +42,7 @@ Views all_around(double t) {
   return views;
 }
 
-struct Row {
+struct VisibilityRow {
   const char* name;
   const Scene& (*model)();
   double half_diagonal;
@@ -53,7 +53,7 @@ struct Row {
   bool is_heavy;
 };
 
-constexpr Row kRows[] = {
+constexpr VisibilityRow kVisibilityRows[] = {
     {"Sponza 1080p", sponza, 20, 1, down_the_nave, 1920, 1080, {75, 202}, false},
     {"Sponza 4K", sponza, 20, 1, down_the_nave, 3840, 2160, {190, 594}, false},
     {"Dragon 1080p", dragon, 1, 1, close_orbit, 1920, 1080, {33, 67}, false},
@@ -65,7 +65,7 @@ constexpr Row kRows[] = {
 };
 
 // Copies of the model, centred and scaled, on a square grid.
-Scene scene_of(const Row& row) {
+Scene scene_of(const VisibilityRow& row) {
   Scene scene = bare(row.model());
   const Bounds bounds = world_bounds(scene);
   const double scale = 2 * row.half_diagonal / glm::distance(bounds.low, bounds.high);
@@ -88,7 +88,7 @@ void print_visibility_table(const Bench& bench) {
   Table table(bench.is_gpu()
                   ? "Visibility, microseconds (targets are for an H100, where CuRast was measured separately)"
                   : "Visibility, microseconds");
-  for (const Row& row : kRows) {
+  for (const VisibilityRow& row : kVisibilityRows) {
     if (!bench.wants(row.name, row.is_heavy)) continue;
     const Workload workload = {row.name,
                                std::make_shared<Scene>(scene_of(row)),

@@ -1,5 +1,6 @@
 # All that is the same for every backend.
-add_library(bench_rays_host STATIC contest.cpp main.cpp peers.cpp)
+add_library(bench_rays_host STATIC)
+twinlight_sources(bench_rays_host contest.cpp main.cpp peers.cpp)
 target_link_libraries(bench_rays_host PUBLIC twinlight_io PRIVATE bench_table CLI11::CLI11)
 twinlight_kernel_program(bench_rays EXACT own_tracer.cpp LIBRARIES bench_rays_host)
 
@@ -20,7 +21,7 @@ if(Vulkan_FOUND AND Vulkan_GLSLANG_VALIDATOR_EXECUTABLE)
                             --vn trace_${stage} -o ${CMAKE_CURRENT_BINARY_DIR}/trace_${stage}.h ${shaders}
                     COMMAND_ERROR_IS_FATAL ANY)
   endforeach()
-  target_sources(bench_rays_host PRIVATE vulkan/context.cpp vulkan/peer.cpp vulkan/pipeline.cpp vulkan/structure.cpp)
+  twinlight_sources(bench_rays_host vulkan/context.cpp vulkan/peer.cpp vulkan/pipeline.cpp vulkan/structure.cpp)
   target_include_directories(bench_rays_host PRIVATE .)
   target_include_directories(bench_rays_host SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(bench_rays_host PRIVATE Vulkan::Vulkan)

@@ -1,9 +1,10 @@
 include(GNUInstallDirs)
 
 # Two programs share the command line, and differ in what `view` does.
-add_library(twinlight_app OBJECT arguments.cpp bench.cpp check.cpp command_line.cpp console.cpp devices.cpp diff.cpp
-            info.cpp init.cpp main.cpp render.cpp results.cpp schema.cpp signals.cpp sweep.cpp sweep_plot.cpp
-            sweep_report.cpp)
+file(GLOB app_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER app_sources EXCLUDE REGEX "/(command_line|view_start|view_window)\\.cpp$")
+add_library(twinlight_app OBJECT command_line.cpp)
+twinlight_sources(twinlight_app ${app_sources})
 target_link_libraries(twinlight_app PUBLIC twinlight_render PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_executable(twinlight view_start.cpp)
 target_link_libraries(twinlight PRIVATE twinlight_app)

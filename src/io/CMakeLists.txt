@@ -1,5 +1,6 @@
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS *.cpp)
-add_library(twinlight_io STATIC ${io_sources})
+add_library(twinlight_io STATIC)
+twinlight_sources(twinlight_io ${io_sources})
 # stb comes before Draco, which exports an older copy of stb_image under the same names.
 target_link_libraries(twinlight_io PUBLIC twinlight_host PRIVATE
   nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus meshoptimizer::meshoptimizer OpenEXR::OpenEXR

@@ -1,5 +1,5 @@
-target_sources(twinlight_host PRIVATE lighting/emitters.cpp lighting/fit_area_lights.cpp lighting/light_points.cpp
-               lighting/shadow_views.cpp)
+twinlight_sources(twinlight_host lighting/emitters.cpp lighting/fit_area_lights.cpp lighting/light_points.cpp
+                  lighting/shadow_views.cpp)
 twinlight_kernels(
   EXACT rasterizer.cpp clusters/clusters.cpp visibility/visibility.cpp visibility/strokes.cpp
         lighting/light_grid.cpp

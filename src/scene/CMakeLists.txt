@@ -1,2 +1,2 @@
 file(GLOB scene_sources CONFIGURE_DEPENDS *.cpp)
-target_sources(twinlight_host PRIVATE ${scene_sources})
+twinlight_sources(twinlight_host ${scene_sources})

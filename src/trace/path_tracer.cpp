@@ -36,9 +36,9 @@ Film part_of(Film film, const FrameRequest& request, bool denoised) {
   return film;
 }
 
-PathTracer::Result trace_paths(Device& device, const PathContext& context, FirstHits* first_hits,
-                               const FilmRegion& whole, const FrameRequest& request, const Stopwatch& clock,
-                               const Progress& progress, PathTracer::Means& kept) {
+PathTracer::Result trace_region(Device& device, const PathContext& context, FirstHits* first_hits,
+                                const FilmRegion& whole, const FrameRequest& request, const Stopwatch& clock,
+                                const Progress& progress, PathTracer::Means& kept) {
   const Film& film = context.film;
   const std::vector<FilmPart> parts =
       split_film(whole, film, most_pixels_together(request), request.is_denoised() ? Denoiser::kReach : 0);
@@ -128,8 +128,8 @@ PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRe
   }
   if (!wants_paths(request.passes)) return result;
 
-  const Result paths = trace_paths(device_, context, first_hits ? &*first_hits : nullptr,
-                                   {0, int(views.size()), 0, film.height}, request, clock, progress, kept_);
+  const Result paths = trace_region(device_, context, first_hits ? &*first_hits : nullptr,
+                                    {0, int(views.size()), 0, film.height}, request, clock, progress, kept_);
   return {result.rays + paths.rays, paths.samples};
 }
 

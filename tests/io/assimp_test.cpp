@@ -10,12 +10,6 @@
 namespace twinlight::test {
 namespace {
 
-std::string replaced(std::string text, std::string_view old, std::string_view with) {
-  const size_t at = text.find(old);
-  REQUIRE(at != std::string::npos);
-  return text.replace(at, old.size(), with);
-}
-
 constexpr const char* kCollada = R"(<?xml version="1.0"?>
 <COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
   <asset><unit meter="0.5"/><up_axis>Z_UP</up_axis></asset>

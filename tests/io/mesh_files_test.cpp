@@ -32,12 +32,6 @@ std::string bytes_of(std::initializer_list<T> values, bool is_big_endian = false
   return all;
 }
 
-std::string replaced(std::string text, std::string_view old, std::string_view with) {
-  for (size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
-    text.replace(at, old.size(), with);
-  return text;
-}
-
 // Twice the sum of the signed areas towards +Z, and of their sizes.
 DVec2 areas(std::span<const Vec3> positions, std::span<const u32> indices) {
   DVec2 sums(0);

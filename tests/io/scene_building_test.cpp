@@ -12,8 +12,6 @@ namespace {
 
 using std::numbers::pi;
 
-Loaded load_text(std::string_view text) { return Loaded(Scratch().write("s.toml", text)); }
-
 const Primitive& primitive_of(const Scene& scene, size_t object) {
   return scene.meshes[scene.objects.at(object).mesh].primitives.at(0);
 }

@@ -7,8 +7,6 @@
 namespace twinlight::test {
 namespace {
 
-Loaded load_text(std::string_view text) { return Loaded(Scratch().write("s.toml", text)); }
-
 // The sum of the triangles' normals, each as long as its area.
 DVec3 area_vector(const Scene& scene, const Object& object) {
   const Primitive& primitive = scene.meshes[object.mesh].primitives.at(0);

@@ -51,6 +51,16 @@ bool is_near(Vector a, std::type_identity_t<Vector> b, double tolerance = 1e-6) 
   return glm::distance(a, b) <= tolerance;
 }
 
+inline Loaded load_text(std::string_view text) { return Loaded(Scratch().write("s.toml", text)); }
+
+/// Everywhere.
+inline std::string replaced(std::string text, std::string_view old, std::string_view with) {
+  REQUIRE(text.find(old) != std::string::npos);
+  for (size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
+    text.replace(at, old.size(), with);
+  return text;
+}
+
 }  // namespace twinlight::test
 
 #define CHECK_FILE_ERROR(expression, part) \

@@ -8,7 +8,7 @@ namespace twinlight::test {
 namespace {
 
 // The middle of a card at z = -1, seen head-on.
-Stage swatch(u32 samples = 256) {
+Stage finish_swatch(u32 samples = 256) {
   Stage stage = path_stage(samples, 4);
   stage.camera.projection = Perspective{0.1};
   return stage;
@@ -16,7 +16,7 @@ Stage swatch(u32 samples = 256) {
 
 DVec3 mean_color(const Picture& picture) { return {picture.mean(0), picture.mean(1), picture.mean(2)}; }
 
-void check_every_mode(const Stage& stage, DVec3 expected, double tolerance) {
+void check_color_in_every_mode(const Stage& stage, DVec3 expected, double tolerance) {
   in_every_mode(stage, [&](const Stage& own, Renderer& renderer) {
     const DVec3 color = mean_color(own.render(renderer));
     for (int i = 0; i < 3; ++i) {
@@ -51,7 +51,7 @@ DVec3 film_reflectance(double film_ior, double base_ior, double thickness) {
 TEST_CASE("a thin film has the colour of Airy's sum") {
   for (const auto& [film_ior, thickness] :
        {std::pair{1.3f, 0.0f}, {1.3f, 105.0f}, {2.0f, 250.0f}, {2.0f, 400.0f}}) {
-    Stage stage = swatch(16);
+    Stage stage = finish_swatch(16);
     stage.scene.environment = Environment::constant(Vec3(1));
     stage.add_card(-1, 2,
                    {.base_color = {0, 0, 0, 1},
@@ -61,12 +61,13 @@ TEST_CASE("a thin film has the colour of Airy's sum") {
                     .film_ior = film_ior,
                     .thickest_film = thickness});
     CAPTURE(thickness);
-    check_every_mode(stage, film_reflectance(film_ior, 1.5, thickness), film_ior == 2 ? 0.02 : 0.002);
+    check_color_in_every_mode(stage, film_reflectance(film_ior, 1.5, thickness),
+                              film_ior == 2 ? 0.02 : 0.002);
   }
 }
 
 TEST_CASE("a film's textures give its cover in red and its thickness in green") {
-  Stage stage = swatch(16);
+  Stage stage = finish_swatch(16);
   stage.scene.environment = Environment::constant(Vec3(1));
   Material material = {.base_color = {0, 0, 0, 1},
                        .metallic = 0,
@@ -77,7 +78,7 @@ TEST_CASE("a film's textures give its cover in red and its thickness in green") 
   material.iridescence_texture = material.film_thickness_texture =
       stage.add_texture({1, 1, {pack_rgba8(153u, 51u, 0u, 0u)}});
   stage.add_card(-1, 2, material);
-  check_every_mode(stage, lerp(DVec3(0.04), film_reflectance(1.3, 1.5, 105), 0.6), 0.002);
+  check_color_in_every_mode(stage, lerp(DVec3(0.04), film_reflectance(1.3, 1.5, 105), 0.6), 0.002);
 }
 
 TEST_CASE("anisotropy spreads a highlight along the tangent, turned by its rotation and its texture") {
@@ -91,7 +92,7 @@ TEST_CASE("anisotropy spreads a highlight along the tangent, turned by its rotat
     return DVec3(kPi * 0.04 * density * 0.5 * cos_in / (cos_in + std::hypot(along * 0.5, cos_in)));
   };
   const double smooth = 0.09, rough = smooth + (1 - smooth) * 0.25;
-  Stage stage = swatch(1);
+  Stage stage = finish_swatch(1);
   Material material = {.base_color = {0, 0, 0, 1}, .metallic = 0, .roughness = 0.3f, .anisotropy = 0.5f};
   Vec2 from(1, 0);
   DVec3 color = expected(rough, smooth);
@@ -105,7 +106,7 @@ TEST_CASE("anisotropy spreads a highlight along the tangent, turned by its rotat
   }
   stage.add_card(-1, 2, material);
   stage.add_sun(-Vec3(from * 0.5f, std::sqrt(0.75f)));
-  check_every_mode(stage, color, 0.02 * color.x);
+  check_color_in_every_mode(stage, color, 0.02 * color.x);
 }
 
 TEST_CASE("rasterized sheen takes its light from where traced sheen does") {
@@ -125,24 +126,24 @@ TEST_CASE("rasterized sheen takes its light from where traced sheen does") {
 }
 
 TEST_CASE("a translucent sheet shows the light behind it in its own colour") {
-  Stage stage = swatch();
+  Stage stage = finish_swatch();
   Material leaf = matte();
   leaf.translucency = 0.4f, leaf.translucency_color = {0.25f, 1, 0};
   stage.add_card(-1, 2, leaf);
   const DVec3 through = 0.4 * DVec3(leaf.translucency_color), back(0.6 * 0.5);
   SUBCASE("from a sun behind") {
-    stage.add_sun({0, 0.6f, 0.8f}), check_every_mode(stage, through * 0.8, 0.002);
+    stage.add_sun({0, 0.6f, 0.8f}), check_color_in_every_mode(stage, through * 0.8, 0.002);
   }
-  SUBCASE("from a sun in front") { stage.add_sun(), check_every_mode(stage, back, 0.002); }
+  SUBCASE("from a sun in front") { stage.add_sun(), check_color_in_every_mode(stage, back, 0.002); }
   SUBCASE("from all sides") {
     stage.scene.environment = Environment::constant(Vec3(1));
-    check_every_mode(stage, through + back, 0.01);
+    check_color_in_every_mode(stage, through + back, 0.01);
   }
 }
 
 TEST_CASE("dispersion bends each colour by its own index, and loses none") {
   // Through a face that is tilted by 60 degrees, onto a wall whose brightness tells where a ray lands.
-  Stage stage = swatch(1024);
+  Stage stage = finish_swatch(1024);
   stage.add_card(
       0, 1,
       {.metallic = 0, .specular = 0, .roughness = 0, .transmission = 1, .thickness = 1, .dispersion = 8},

@@ -41,7 +41,7 @@ TEST_CASE("half the picture's height is a quarter turn, and the scene follows th
 }
 
 TEST_CASE("any orbit keeps the distance and the horizon, also from straight above") {
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::mt19937 random(1);
   std::uniform_real_distribution<double> step(-80, 80);
   for (const DVec3 start : {DVec3(0, 3, 0), DVec3(0, -3, 0), DVec3(1, 2, 2)}) {
     Navigator navigator = looking(start);

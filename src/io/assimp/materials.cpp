@@ -24,13 +24,13 @@ T property(const aiMaterial& material, const char* key, unsigned type, unsigned 
   return material.Get(key, type, index, value) == AI_SUCCESS ? value : otherwise;
 }
 
-Vec3 vector_of(aiColor3D color) { return {color.r, color.g, color.b}; }
+Vec3 rgb_of(aiColor3D color) { return {color.r, color.g, color.b}; }
 
 Material material_from(const aiMaterial& given) {
   Material material = kPlainMaterial;
   const aiColor3D diffuse = property(given, AI_MATKEY_COLOR_DIFFUSE, aiColor3D(material.base_color.x));
-  material.base_color = Vec4(vector_of(property(given, AI_MATKEY_BASE_COLOR, diffuse)), 1);
-  material.emission = vector_of(property(given, AI_MATKEY_COLOR_EMISSIVE, aiColor3D(0)));
+  material.base_color = Vec4(rgb_of(property(given, AI_MATKEY_BASE_COLOR, diffuse)), 1);
+  material.emission = rgb_of(property(given, AI_MATKEY_COLOR_EMISSIVE, aiColor3D(0)));
   material.metallic = property(given, AI_MATKEY_METALLIC_FACTOR, 0.0f);
   material.roughness = property(given, AI_MATKEY_ROUGHNESS_FACTOR,
                                 roughness_of_phong(property(given, AI_MATKEY_SHININESS, 250.0f)));

@@ -51,12 +51,12 @@ struct Span {
 };
 
 // Lays out the tree level by level. A leaf holds its light's place in the order, for now.
-class Layout {
+class TreeLayout {
  public:
   std::vector<LightLinks> links = {{0, 0, kNone, kNone, 0}};
   std::vector<u32> level_ends;
 
-  explicit Layout(std::span<const u64> codes) : codes_(codes), spans_{{0, u32(codes.size())}} {
+  explicit TreeLayout(std::span<const u64> codes) : codes_(codes), spans_{{0, u32(codes.size())}} {
     links.reserve(codes.size() * 3 / 2), spans_.reserve(links.capacity());
     for (u32 cluster = 0; cluster < links.size();) {
       level_ends.push_back(u32(links.size()));
@@ -133,7 +133,7 @@ LightTree build_light_tree(Device& device, const LightLeaf* lights, u32 count, W
   sort_pairs(device, device_codes, numbers, kCodeBits + 1);
 
   const std::vector<u64> codes = device_codes.download();
-  const Layout layout({codes.begin(), std::ranges::lower_bound(codes, kDark)});
+  const TreeLayout layout({codes.begin(), std::ranges::lower_bound(codes, kDark)});
 
   const size_t padded = layout.links.size() + kMostSiblings;
   FitCluster fit = {lights, numbers.data(), arrays.array<LightCluster>(padded), arrays.copy_of(layout.links),
