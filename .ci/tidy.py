@@ -76,8 +76,8 @@ def find_toolkit(build: Path) -> Path:
 
 def passes(unit: Unit, toolkit: Path) -> bool:
     *others, last = unit.sources
-    arguments = ["clang-tidy-22", "--quiet", str(last), "--", *options_for_clang(unit.command, toolkit)]
-    arguments += [f"--include={source}" for source in others]
+    arguments = ["clang-tidy-22", "--quiet", "--checks=-bugprone-suspicious-include", str(last), "--"]
+    arguments += options_for_clang(unit.command, toolkit) + [f"--include={source}" for source in others]
     result = subprocess.run(arguments, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)

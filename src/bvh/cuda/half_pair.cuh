@@ -15,7 +15,7 @@ TL_INLINE __half2 pair_from(u32 bits) {
 }
 TL_INLINE u32 bits_of(__half2 pair) {
   u32 bits;
-  memcpy(&bits, &pair, sizeof bits);
+  memcpy(&bits, static_cast<const void*>(&pair), sizeof bits);
   return bits;
 }
 

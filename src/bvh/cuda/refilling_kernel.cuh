@@ -24,6 +24,7 @@ __global__ void __launch_bounds__(kBlockSize, (kRefillingBlocksPerSm<Walk, Job>)
   typename Walk::Stack stack;
   Walk walk;
   walk.stop();
+  const auto fewest_for_triangles = [&] { return lanes(walk.wants_node()) > 0 ? kLanesForTriangles : 1; };
   u32 index = kNone;
   u32 next = 0, end = 0;  // rays that the warp has claimed but not started
   for (;;) {
@@ -50,7 +51,7 @@ __global__ void __launch_bounds__(kBlockSize, (kRefillingBlocksPerSm<Walk, Job>)
     const u32 fewest_busy = drained ? 1 : kWarpSize - kLanesForRefill + 1;
     do {
       if (walk.wants_node()) walk.visit_node(job.tree, stack);
-      while (lanes(walk.wants_triangle()) >= (lanes(walk.wants_node()) > 0 ? kLanesForTriangles : 1))
+      while (lanes(walk.wants_triangle()) >= fewest_for_triangles())
         if (walk.wants_triangle()) walk.test_triangle(job.tree, index, job.is_solid);
     } while (lanes(!walk.is_done()) >= fewest_busy);
   }

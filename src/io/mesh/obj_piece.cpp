@@ -71,8 +71,9 @@ class ElementReader {
     const auto next = [&](size_t so_far) {
       long long number = 0;
       at = std::from_chars(at, word.end(), number).ptr;
-      if (at != word.end() && *at++ != '/')
+      if (at != word.end() && *at != '/')
         words_.fail(fmt::format("{} is no corner of a face", in_quotes(word)));
+      at += at != word.end();
       if (number < -std::ptrdiff_t(so_far) || number >= kNone)
         words_.fail(fmt::format("{} is out of range", number));
       return number < 0 ? u32(so_far + number) : u32(number - 1);

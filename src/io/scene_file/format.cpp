@@ -342,7 +342,7 @@ const Key* Table::find(std::string_view key, std::string_view table_type) const 
 std::string Range::in_words() const {
   if (std::isinf(low)) return "";
   if (low == high) return fmt::format("{}", low);
-  const std::string start = fmt::format("{} {}", excludes_low ? "above" : "at least", low);
+  std::string start = fmt::format("{} {}", excludes_low ? "above" : "at least", low);
   if (std::isinf(high)) return start;
   if (!excludes_low && !excludes_high) return fmt::format("from {} to {}", low, high);
   return fmt::format("{} and {} {}", start, excludes_high ? "below" : "at most", high);

@@ -12,7 +12,7 @@ class SharedBuffer {
   SharedBuffer(unsigned buffer, int gpu);
   SharedBuffer(const SharedBuffer&) = delete;
   SharedBuffer& operator=(const SharedBuffer&) = delete;
-  ~SharedBuffer();
+  ~SharedBuffer();  // NOLINT(performance-trivially-destructible): only without CUDA
 
   int gpu() const { return gpu_; }
   /// OpenGL must leave the buffer alone between these two.
