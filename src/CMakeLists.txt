@@ -1,5 +1,5 @@
 # A folder includes only from itself and from those before it.
-set(layers core compute scene io post shading bvh raster trace render viewer app)
+set(layers core compute scene io post shading bvh raster trace render dataset viewer app)
 
 # Host code that kernels may call.
 add_library(twinlight_host STATIC)

@@ -18,6 +18,7 @@ constexpr const char* kExamples = R"(Examples:
   twinlight render model.glb -o model.png
   twinlight render model.glb --mode raster --size 512x512 -o color.png -o depth=depth.npy
   twinlight render model.glb --turntable -o frames/{frame:04}.png
+  twinlight batch models/ -o dataset --views 150 --passes color,depth
   twinlight init model.glb -o scene.toml
   twinlight bench model.glb --size 1920x1080
 
@@ -47,12 +48,14 @@ class Command {
     app_->callback([&result, run, self = *this] { result = run(self); });
   }
 
-  void add_file(const std::string& name, const std::string& help, bool is_required = true) const {
-    app_->add_option(name)->description(help)->required(is_required);
+  CLI::Option* add_file(const std::string& name, const std::string& help, bool is_required = true) const {
+    return app_->add_option(name)->description(help)->required(is_required);
   }
   void add_input() const {
     add_file("INPUT", "A model (.gltf, .glb, .obj, .ply, .stl, .fbx, .dae) or a scene file (.toml).");
   }
+  void hide(const std::string& name) const { app_->get_option(name)->group(""); }
+  void add_footer(const std::string& text) const { app_->footer(text); }
   CLI::Option* add_json() const { return add("--json", "", "Print JSON."); }
 
   /// Without a hint, it is a switch.
@@ -155,6 +158,46 @@ void add_bench(CLI::App& program, ExitCode& result) {
   });
 }
 
+BatchArguments batch_arguments(const Command& given) {
+  for (const OptionGroup& group : option_groups())
+    for (const Option& option : group.options)
+      if (!dataset::suits_a_batch(option.name) && !given.all(option.flag()).empty())
+        throw UsageError(fmt::format("a batch takes no {}; see 'twinlight batch --help'", option.flag()));
+  BatchArguments arguments = {given.all("INPUT"),         given.file("--output"), {},
+                              given.settings(Mode::path), given.typed_settings(), given.is_on("--worker")};
+  if (arguments.folder.empty()) throw UsageError("-o: expected a folder");
+  for (const dataset::BatchOption& option : dataset::batch_options())
+    for (const std::string& text : given.all(option.flag())) {
+      parse_as_option(option.flag(), text,
+                      [&](std::string_view value) { option.parse(arguments.options, value); });
+      arguments.typed.push_back(option.flag() + "=" + text);
+    }
+  return arguments;
+}
+
+void add_batch(CLI::App& program, ExitCode& result) {
+  const Command command(program, "batch",
+                        "Render many views of many assets as a dataset. Run it again to resume.");
+  command
+      .add_file("INPUT", "Models, folders of them, @list.txt, or @list.csv with the columns path and name.")
+      ->expected(1, -1)
+      ->allow_extra_args();
+  command.add("-o,--output", "DIR", "It gets a folder for each asset, and a report.")->required();
+  for (const dataset::BatchOption& option : dataset::batch_options())
+    command.add(option.flag(), option.hint, option.help)->group("Dataset");
+  command.add("--worker", "", "")->group("");
+  command.add_settings();
+  for (const OptionGroup& group : option_groups())
+    for (const Option& option : group.options)
+      if (!dataset::suits_a_batch(option.name)) command.hide(option.flag());
+  command.add_footer(
+      "Here the size is 512x512, the background is transparent, --up is the inputs' up axis, --env may be a\n"
+      "folder to choose from, and `auto` and `cuda` take all GPUs. The trellis layouts bring their own "
+      "lights,\n"
+      "--tonemap filmic and --two-sided.");
+  command.runs(result, [](const Command& given) { return run_batch(batch_arguments(given)); });
+}
+
 void add_info(CLI::App& program, ExitCode& result) {
   const Command command(program, "info", "Describe a model or scene: counts, bounds, cameras and lights.");
   command.add_input();
@@ -240,7 +283,8 @@ ExitCode run_command_line(int argc, const char* const* argv) {
   ExitCode result = ExitCode::done;
   add_render(program, result);
   add_view(program, result, argv);
-  for (const auto add : {add_bench, add_info, add_check, add_init, add_schema, add_diff, add_devices})
+  for (const auto add :
+       {add_bench, add_batch, add_info, add_check, add_init, add_schema, add_diff, add_devices})
     add(program, result);
   program.require_subcommand(1)->footer(kExamples);
   std::vector<std::string> typed(argv + std::min(argc, 1), argv + argc);

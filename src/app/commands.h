@@ -3,11 +3,18 @@
 
 #include <vector>
 
-#include "render/settings.h"
+#include "dataset/options.h"
 
 namespace twinlight {
 
-enum class ExitCode : u8 { done = 0, bad_file = 1, bad_usage = 2, no_device = 3, over_threshold = 5 };
+enum class ExitCode : u8 {
+  done = 0,
+  bad_file = 1,
+  bad_usage = 2,
+  no_device = 3,
+  assets_failed = 4,
+  over_threshold = 5
+};
 
 struct RenderArguments {
   std::filesystem::path input;
@@ -23,6 +30,15 @@ struct BenchArguments {
   std::vector<std::string> outputs, options;  // of a sweep: its files, and the settings as they were typed
 };
 
+struct BatchArguments {
+  std::vector<std::string> inputs;
+  std::filesystem::path folder;
+  dataset::BatchOptions options;
+  Settings settings;
+  std::vector<std::string> typed;  // both of those, for the workers
+  bool is_worker = false;
+};
+
 struct DiffArguments {
   std::filesystem::path first, second;
   std::optional<std::filesystem::path> heat_map;
@@ -34,6 +50,7 @@ ExitCode run_render(const RenderArguments& arguments);
 /// The window is a program of its own, so that this one needs no graphics library. In that program this opens
 /// the window, and in the other it hands over the command line.
 ExitCode run_view(const std::filesystem::path& input, const Settings& settings, const char* const* argv);
+ExitCode run_batch(const BatchArguments& arguments);
 ExitCode run_bench(const BenchArguments& arguments);
 ExitCode run_sweep(const BenchArguments& arguments);
 ExitCode run_info(const std::filesystem::path& input, bool json);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* kClearLine = "\r\033[K";
 constexpr double kLongMs = 500, kRedrawMs = 100;
-constexpr int kBarWidth = 30;
+constexpr int kBarWidth = 20;
 
 // A closed or full stderr must not fail the work, so its errors are ignored.
 void say(const std::string& text) { (void)std::fputs(text.c_str(), stderr); }
@@ -43,21 +43,26 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string duration_text(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+  return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+}
+
 ProgressBar::ProgressBar(std::string label) : label_(std::move(label)) {}
 
-ProgressBar::~ProgressBar() {
+void ProgressBar::clear() const {
   if (drawn_at_ms_ > 0) say(kClearLine);
 }
 
 bool ProgressBar::has_terminal() { return isatty(STDERR_FILENO) != 0; }
 
-void ProgressBar::show(double share_done) {
+void ProgressBar::show(double share_done, std::string_view detail) {
   const double now = clock_.milliseconds();
   if (now < std::max(kLongMs, drawn_at_ms_ + kRedrawMs) || share_done <= 0 || share_done >= 1) return;
   drawn_at_ms_ = now;
-  say(fmt::format("{}{} [{:<{}}] {:3.0f}%, {:.0f} s left", kClearLine, label_,
-                  std::string(size_t(share_done * kBarWidth), '='), kBarWidth, 100 * share_done,
-                  now / 1000 * (1 - share_done) / share_done));
+  say(fmt::format("{}{} [{:<{}}] {:3.0f}%, {}{} left", kClearLine, label_,
+                  std::string(size_t(share_done * kBarWidth), '='), kBarWidth, 100 * share_done, detail,
+                  duration_text(now / 1000 * (1 - share_done) / share_done)));
 }
 
 }  // namespace twinlight

@@ -7,9 +7,15 @@
 
 namespace twinlight {
 
-/// A file that is missing, broken or past a limit, or one that could not be written.
+/// A file that is missing, broken or past a limit.
 struct FileError : std::runtime_error {
   using std::runtime_error::runtime_error;
+};
+
+/// A file that could not be written, which says nothing against the input.
+struct WriteError : FileError {
+  WriteError(const std::string& path, const std::string& cause)
+      : FileError(path + ": cannot write: " + cause) {}
 };
 
 /// An option or argument with a value that makes no sense.

@@ -22,11 +22,12 @@ Bytes read_file(const std::filesystem::path& path) {
   return bytes;
 }
 
-std::string ending_of(const std::filesystem::path& path) {
-  std::string ending = path.extension().string();
-  for (char& c : ending) c = char(std::tolower(u8(c)));
-  return ending;
+std::string lower_case(std::string text) {
+  for (char& c : text) c = char(std::tolower(u8(c)));
+  return text;
 }
+
+std::string ending_of(const std::filesystem::path& path) { return lower_case(path.extension()); }
 
 std::string in_quotes(std::string_view text) {
   constexpr size_t kLongest = 200;

@@ -35,6 +35,15 @@ inline std::string_view as_text(ByteSpan bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+inline ByteSpan as_bytes(std::string_view text) {
+  return {reinterpret_cast<const u8*>(text.data()), text.size()};
+}
+
+/// Without the byte-order mark that some editors put first.
+inline std::string_view without_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
 template <class T>
 T load_unaligned(const u8* bytes) {
   T value;
@@ -44,6 +53,9 @@ T load_unaligned(const u8* bytes) {
 
 /// Refuses all but regular files. Its FileError gives only the cause: see naming_file().
 Bytes read_file(const std::filesystem::path& path);
+
+/// Of its ASCII letters.
+std::string lower_case(std::string text);
 
 /// In lower case, with its dot.
 std::string ending_of(const std::filesystem::path& path);

@@ -1,6 +1,6 @@
 #include "io/output_set.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -31,10 +31,10 @@ void create_folder(const fs::path& folder, std::vector<fs::path>& new_folders) {
 
 }  // namespace
 
-OutputFile::OutputFile(fs::path path, std::vector<fs::path>& new_folders) : path_(std::move(path)) {
+OutputFile::OutputFile(fs::path given, std::vector<fs::path>& new_folders) : ByteSink(std::move(given)) {
   check_not_cancelled();
   try {
-    target_ = fs::weakly_canonical(fs::absolute(path_));
+    target_ = fs::weakly_canonical(fs::absolute(path()));
     create_folder(target_.parent_path(), new_folders);
     replaces_another_ = fs::exists(target_);
     if (replaces_another_ && !fs::is_regular_file(target_)) fail("it exists and is not a regular file");
@@ -54,13 +54,9 @@ OutputFile::~OutputFile() {
   fs::remove(backup_, ignored);
 }
 
-void OutputFile::write(std::span<const u8> bytes) {
+void OutputFile::put(ByteSpan bytes) {
   check_not_cancelled();
   check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), stream_) == bytes.size());
-}
-
-void OutputFile::write(std::string_view text) {
-  write({reinterpret_cast<const u8*>(text.data()), text.size()});
 }
 
 u64 OutputFile::position() const { return ftello(stream_); }
@@ -93,9 +89,7 @@ void OutputFile::take_back() noexcept {
     fs::remove(target_, ignored);
 }
 
-void OutputFile::fail(const std::string& cause) const {
-  throw FileError(fmt::format("{}: cannot write: {}", path_.string(), cause));
-}
+void OutputFile::fail(const std::string& cause) const { throw WriteError(path(), cause); }
 
 void OutputFile::check(bool succeeded) const {
   if (!succeeded) fail(std::generic_category().message(errno));

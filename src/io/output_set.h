@@ -8,27 +8,23 @@
 #include <string_view>
 #include <vector>
 
-#include "core/portable.h"
+#include "io/byte_sink.h"
 
 namespace twinlight {
 
-/// A file being written under a temporary name. Every failure is a FileError that names its final path.
-class OutputFile {
+/// A file being written under a temporary name. Every failure is a WriteError that names its final path.
+class OutputFile final : public ByteSink {
  public:
   /// Adds the folders that it has to create to the list, each after its parent.
-  OutputFile(std::filesystem::path path, std::vector<std::filesystem::path>& new_folders);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
+  OutputFile(std::filesystem::path given, std::vector<std::filesystem::path>& new_folders);
+  ~OutputFile() override;
 
-  const std::filesystem::path& path() const { return path_; }
-  void write(std::span<const u8> bytes);
-  void write(std::string_view text);
-  u64 position() const;
-  void seek(u64 position);
+  u64 position() const override;
+  void seek(u64 position) override;
 
  private:
   friend class OutputSet;
+  void put(ByteSpan bytes) override;
   void close();
   void put_in_place();
   void take_back() noexcept;
@@ -36,7 +32,6 @@ class OutputFile {
   void check(bool succeeded) const;
   void check_not_cancelled() const;
 
-  std::filesystem::path path_;       // as the user gave it
   std::filesystem::path target_;     // with links followed
   std::filesystem::path temporary_;  // the new file, until it is put in place
   std::filesystem::path backup_;     // the file it replaces, until the whole set is in place

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "io/assimp/read_with_assimp.h"
 #include "io/files.h"
 #include "io/gltf/read_gltf.h"
@@ -60,6 +62,11 @@ Input read_model(const std::filesystem::path& path, const Selection& selection, 
   });
   for (const std::string& warning : warnings) warn(warning);
   return model_input(std::move(scene));
+}
+
+bool is_model_file(const std::filesystem::path& path) {
+  constexpr std::string_view kEndings[] = {".gltf", ".glb", ".obj", ".ply", ".stl", ".fbx", ".dae"};
+  return std::ranges::count(kEndings, ending_of(path)) > 0;
 }
 
 Input model_input(Scene model) {

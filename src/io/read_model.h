@@ -12,6 +12,9 @@ namespace twinlight {
 Input read_model(const std::filesystem::path& path, const Selection& selection, const Warn& warn,
                  ReadCache* cache);
 
+/// By its ending.
+bool is_model_file(const std::filesystem::path& path);
+
 /// A model lights itself if it has punctual lights, or both a camera and glowing lamps.
 Input model_input(Scene model);
 

@@ -34,19 +34,6 @@ bool fits(const Pixels& pixels, Encoding encoding) {
   return false;
 }
 
-void write(OutputFile& file, const PictureFile& picture, const WriteOptions& options) {
-  switch (picture_format_of(picture.path)) {
-    case PictureFormat::png:
-      return write_png(file, IntegerRows(picture, options));
-    case PictureFormat::jpeg:
-      return write_jpeg(file, IntegerRows(picture, options));
-    case PictureFormat::exr:
-      return write_exr(file, picture.pixels, picture.encoding == Encoding::depth ? "Z" : "Y");
-    case PictureFormat::npy:
-      return write_npy(file, picture.pixels);
-  }
-}
-
 }  // namespace
 
 PictureFormat picture_format_of(const std::filesystem::path& path) {
@@ -69,13 +56,24 @@ bool is_only_for_viewing(const std::filesystem::path& path, Encoding encoding) {
   return format == PictureFormat::png && encoding == Encoding::raw;
 }
 
-void add_pictures(OutputSet& outputs, std::span<const PictureFile> pictures, const WriteOptions& options) {
-  for (const PictureFile& picture : pictures) {
-    check_writable(picture.path, picture.encoding);
-    if (!fits(picture.pixels, picture.encoding))
-      throw std::invalid_argument(picture.path.string() + ": the pixels do not match their encoding");
+void encode_picture(ByteSink& file, const PictureFile& picture, const WriteOptions& options) {
+  if (!fits(picture.pixels, picture.encoding))
+    throw std::invalid_argument(picture.path.string() + ": the pixels do not match their encoding");
+  switch (picture_format_of(picture.path)) {
+    case PictureFormat::png:
+      return write_png(file, IntegerRows(picture, options));
+    case PictureFormat::jpeg:
+      return write_jpeg(file, IntegerRows(picture, options));
+    case PictureFormat::exr:
+      return write_exr(file, picture.pixels, picture.encoding == Encoding::depth ? "Z" : "Y");
+    case PictureFormat::npy:
+      return write_npy(file, picture.pixels);
   }
-  for (const PictureFile& picture : pictures) write(outputs.add(picture.path), picture, options);
+}
+
+void add_pictures(OutputSet& outputs, std::span<const PictureFile> pictures, const WriteOptions& options) {
+  for (const PictureFile& picture : pictures) check_writable(picture.path, picture.encoding);
+  for (const PictureFile& picture : pictures) encode_picture(outputs.add(picture.path), picture, options);
 }
 
 void write_pictures(std::span<const PictureFile> pictures, const WriteOptions& options) {

@@ -40,6 +40,9 @@ void check_writable(const std::filesystem::path& path, Encoding encoding);
 /// Whether the format only shows such values, so that they cannot be read back from the file.
 bool is_only_for_viewing(const std::filesystem::path& path, Encoding encoding);
 
+/// Throws FileError if a value does not fit the format.
+void encode_picture(ByteSink& file, const PictureFile& picture, const WriteOptions& options = {});
+
 /// Writes the pictures into a set that the caller commits. Throws FileError if a write fails or a value does
 /// not fit its format.
 void add_pictures(OutputSet& outputs, std::span<const PictureFile> pictures,

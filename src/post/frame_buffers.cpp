@@ -37,17 +37,26 @@ Film FrameBuffers::prepare(const FrameRequest& request, size_t view_count) {
   return film;
 }
 
-Pixels FrameBuffers::download(Pass pass, size_t view) {
+void FrameBuffers::check_has(Pass pass, size_t view) const {
   if (!passes_.has(pass) || view >= view_count_)
     throw UsageError("the last frame has no pass '" + std::string(format_of(pass).name) + "' for view " +
                      std::to_string(view));
+}
+
+void FrameBuffers::download_all(Pass pass, void* to) const {
+  check_has(pass, 0);
+  device_.copy_bytes(to, places_[size_t(pass)], layout_of(pass).byte_count() * view_count_);
+}
+
+Pixels FrameBuffers::download(Pass pass, size_t view) {
+  check_has(pass, view);
   Pixels pixels = layout_of(pass);
   const u8* all_views = static_cast<const u8*>(places_[size_t(pass)]);
   if (Device::kIsGpu) {
     HostCopy& copy = on_host_[size_t(pass)];
     const size_t bytes = pixels.byte_count() * view_count_;
     if (copy.capacity < bytes) copy = {std::make_unique_for_overwrite<u8[]>(bytes), bytes};
-    if (!copy.is_current) device_.copy(copy.bytes.get(), all_views, bytes);
+    if (!copy.is_current) download_all(pass, copy.bytes.get());
     copy.is_current = true;
     all_views = copy.bytes.get();
   }

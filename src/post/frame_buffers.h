@@ -15,9 +15,11 @@ class FrameBuffers {
 
   /// Valid until the next prepare().
   Pixels download(Pass pass, size_t view);
+  void download_all(Pass pass, void* to) const;
 
  private:
   Pixels layout_of(Pass pass) const;
+  void check_has(Pass pass, size_t view) const;
 
   Device& device_;
   int width_ = 0, height_ = 0;

@@ -17,6 +17,7 @@ class Backend {
   virtual FrameStatistics render(std::span<const Camera> cameras, const FrameRequest& request,
                                  const Progress& progress) = 0;
   virtual Pixels download(Pass pass, size_t view) = 0;
+  virtual void download_all(Pass pass, void* to) = 0;
 };
 
 /// The caller owns the result.

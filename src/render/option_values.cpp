@@ -107,14 +107,16 @@ DeviceChoice parse_device(std::string_view text) {
   if (text == "cuda") return {DeviceKind::cuda};
   if (constexpr std::string_view kPrefix = "cuda:"; text.starts_with(kPrefix))
     if (const std::optional<u16> index = to_number<u16>(text.substr(kPrefix.size())))
-      return {DeviceKind::cuda, *index};
+      return {DeviceKind::cuda, *index, true};
   expected("auto, cpu, cuda or cuda:N");
 }
 
 EnvironmentChoice parse_environment(std::string_view text) {
   if (text == "studio") return BuiltInEnvironment::studio;
   if (text == "none") return BuiltInEnvironment::none;
-  if (const std::string ending = ending_of(text); ending == ".hdr" || ending == ".exr")
+  std::error_code ignored;
+  if (const std::string ending = ending_of(text);
+      ending == ".hdr" || ending == ".exr" || std::filesystem::is_directory(text, ignored))
     return std::filesystem::path(text);
   const std::vector<double> numbers = to_numbers<double>(text, ",");
   if (numbers.size() != 3 || !fit_floats(numbers) || std::ranges::min(numbers) < 0)

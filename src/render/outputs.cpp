@@ -34,17 +34,14 @@ Output make_output(std::string_view name, const fs::path& path) {
   return {path, pass};
 }
 
-[[noreturn]] void cannot_write(const fs::path& path, std::string_view cause) {
-  throw FileError(fmt::format("{}: cannot write: {}", path.string(), cause));
-}
-
 void check_can_create(const fs::path& path) {
   std::error_code ignored;
-  if (fs::is_directory(path, ignored)) cannot_write(path, "it is a folder");
+  if (fs::is_directory(path, ignored)) throw WriteError(path, "it is a folder");
   fs::path folder = fs::absolute(path).parent_path();
   while (!fs::exists(folder, ignored)) folder = folder.parent_path();
-  if (!fs::is_directory(folder, ignored)) cannot_write(path, folder.string() + " is not a folder");
-  if (access(folder.c_str(), W_OK | X_OK) != 0) cannot_write(path, std::generic_category().message(errno));
+  if (!fs::is_directory(folder, ignored)) throw WriteError(path, folder.string() + " is not a folder");
+  if (access(folder.c_str(), W_OK | X_OK) != 0)
+    throw WriteError(path, std::generic_category().message(errno));
 }
 
 // Only a link can make two files one if their own names differ.

@@ -78,6 +78,11 @@ class Pipeline final : public Backend {
     return frame_.download(pass, view);
   }
 
+  void download_all(Pass pass, void* to) override {
+    device_.make_current();
+    frame_.download_all(pass, to);
+  }
+
  private:
   // A scene, with what each mode has built for it.
   struct Loaded {

@@ -65,4 +65,6 @@ FrameStatistics Renderer::render(std::span<const Camera> cameras, const FrameReq
 
 Pixels Renderer::download(Pass pass, size_t view) { return backend_->download(pass, view); }
 
+void Renderer::download_all(Pass pass, void* to) { backend_->download_all(pass, to); }
+
 }  // namespace twinlight

@@ -46,6 +46,9 @@ class Renderer {
   /// One pass of one view of the last frame, in host memory. Valid until the next render().
   Pixels download(Pass pass, size_t view = 0);
 
+  /// One pass of every view of the last frame, one after another, into host memory that has room for them.
+  void download_all(Pass pass, void* to);
+
  private:
   DeviceInfo device_;
   std::unique_ptr<Backend> backend_;

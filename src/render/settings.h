@@ -22,6 +22,7 @@ struct Size {
 struct DeviceChoice {
   std::optional<DeviceKind> kind;  // empty for `auto`
   int index = 0;
+  bool is_numbered = false;  // as in `cuda:0`; a batch takes all GPUs for plain `cuda`
 };
 
 enum class BuiltInEnvironment : u8 { studio, none };

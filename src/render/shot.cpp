@@ -13,13 +13,6 @@
 namespace twinlight {
 namespace {
 
-std::optional<Environment> make_environment(const EnvironmentChoice& choice, ReadCache* cache) {
-  if (const auto* radiance = std::get_if<Vec3>(&choice)) return uniform_environment(*radiance);
-  if (const auto* file = std::get_if<std::filesystem::path>(&choice)) return read_environment(*file, cache);
-  if (std::get<BuiltInEnvironment>(choice) == BuiltInEnvironment::studio) return Environment::studio();
-  return std::nullopt;
-}
-
 Selection selection_for(const Settings& settings) {
   const TimeSettings& time = settings.time;
   Selection selection = settings.selection;
@@ -28,6 +21,13 @@ Selection selection_for(const Settings& settings) {
 }
 
 }  // namespace
+
+std::optional<Environment> make_environment(const EnvironmentChoice& choice, ReadCache* cache) {
+  if (const auto* radiance = std::get_if<Vec3>(&choice)) return uniform_environment(*radiance);
+  if (const auto* file = std::get_if<std::filesystem::path>(&choice)) return read_environment(*file, cache);
+  if (std::get<BuiltInEnvironment>(choice) == BuiltInEnvironment::studio) return Environment::studio();
+  return std::nullopt;
+}
 
 Shot plan_shot(Input input, const Settings& given, ReadCache* cache) {
   const Settings settings = with_defaults(given, input.options);

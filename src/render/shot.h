@@ -22,6 +22,8 @@ struct Shot {
   Size size() const { return {request.width, request.height}; }
 };
 
+std::optional<Environment> make_environment(const EnvironmentChoice& choice, ReadCache* cache = nullptr);
+
 /// At its first frame. Throws UsageError, or FileError for a file that the settings name.
 Shot plan_shot(Input input, const Settings& given, ReadCache* cache = nullptr);
 

@@ -70,8 +70,7 @@ Bounds world_bounds(const Scene& scene, const DMat4& from_world) {
   Bounds bounds;
   i64 corners_left = i64(scene.indices.size()) + kMostInstancedCorners;
   for (const Object& object : scene.objects) {
-    // A scale of 0 is how an object is hidden.
-    if (DMat3(object.to_world) == DMat3(0)) continue;
+    if (object.is_hidden()) continue;
     const DMat4 placement = from_world * object.to_world;
     const Bounds loose = merged(bounds, around_corners(boxes[object.mesh], placement));
     // Only a turned object that may reach beyond the others needs its vertices looked at.

@@ -12,6 +12,9 @@ struct Object {
   std::string name;
   u32 mesh = 0;
   DMat4 to_world = DMat4(1);  // affine; it may shear, mirror or flatten
+
+  /// A scale of 0 is how an object is hidden.
+  bool is_hidden() const { return DMat3(to_world) == DMat3(0); }
 };
 
 }  // namespace twinlight

@@ -18,7 +18,7 @@ bool ends_line(char c) { return c == '\n' || c == '\r'; }
 }  // namespace
 
 Words::Words(std::string_view text, size_t start)
-    : text_(text), at_(start == 0 && text.starts_with("\xef\xbb\xbf") ? 3 : start) {}
+    : text_(text), at_(start == 0 ? text.size() - without_mark(text).size() : start) {}
 
 std::string_view Words::next() {
   while (at_ < text_.size() && is_space(text_[at_])) ++at_;

@@ -43,13 +43,13 @@ class ThreadPoolUse {
 
 class Sink : public Imf::OStream {
  public:
-  explicit Sink(OutputFile& file) : Imf::OStream(file.path().c_str()), file_(file) {}
+  explicit Sink(ByteSink& file) : Imf::OStream(file.path().c_str()), file_(file) {}
   void write(const char* bytes, int count) override { file_.write(std::string_view(bytes, count)); }
   u64 tellp() override { return file_.position(); }
   void seekp(u64 position) override { file_.seek(position); }
 
  private:
-  OutputFile& file_;
+  ByteSink& file_;
 };
 
 class Source : public Imf::IStream {
@@ -137,7 +137,7 @@ StoredPicture read_exr(ByteSpan bytes) try {
   throw FileError(error.what());
 }
 
-void write_exr(OutputFile& file, const Pixels& pixels, const char* single_channel_name) try {
+void write_exr(ByteSink& file, const Pixels& pixels, const char* single_channel_name) try {
   const char* const names[] = {pixels.channels == 1 ? single_channel_name : "R", "G", "B", "A"};
   Imf::Header header(pixels.width, pixels.height);
   header.compression() = Imf::ZIP_COMPRESSION;

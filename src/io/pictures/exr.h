@@ -1,7 +1,7 @@
 // OpenEXR.
 #pragma once
 
-#include "io/output_set.h"
+#include "io/byte_sink.h"
 #include "io/pictures/stored_picture.h"
 
 namespace twinlight {
@@ -10,6 +10,6 @@ namespace twinlight {
 StoredPicture read_exr(ByteSpan bytes);
 
 /// Lossless. Three or four channels are named R, G, B and A.
-void write_exr(OutputFile& file, const Pixels& pixels, const char* single_channel_name);
+void write_exr(ByteSink& file, const Pixels& pixels, const char* single_channel_name);
 
 }  // namespace twinlight

@@ -58,7 +58,7 @@ Image read_jpeg(ByteSpan bytes) {
   return image;
 }
 
-void write_jpeg(OutputFile& file, const IntegerRows& rows) {
+void write_jpeg(ByteSink& file, const IntegerRows& rows) {
   const size_t width = rows.width(), channels = rows.channels();
   Bytes rgb(width * 3 * rows.height());
   tbb::parallel_for(0, rows.height(), [&](int y) {

@@ -12,6 +12,6 @@ inline bool is_jpeg(ByteSpan bytes) { return as_text(bytes).starts_with("\xff\xd
 Image read_jpeg(ByteSpan bytes);
 
 /// For sRGB colour. Alpha is laid over white, in linear light.
-void write_jpeg(OutputFile& file, const IntegerRows& rows);
+void write_jpeg(ByteSink& file, const IntegerRows& rows);
 
 }  // namespace twinlight

@@ -69,7 +69,7 @@ Picture read_npy(ByteSpan bytes) {
   throw FileError(fmt::format("arrays of type {} are not supported; save it as float32", in_quotes(type)));
 }
 
-void write_npy(OutputFile& file, const Pixels& pixels) {
+void write_npy(ByteSink& file, const Pixels& pixels) {
   constexpr const char* kTypes[] = {"|u1", "<u4", "<f4"};
   std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{}), }}",
                                    kTypes[int(pixels.type)], pixels.height, pixels.width,

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "core/pixels.h"
+#include "io/byte_sink.h"
 #include "io/files.h"
-#include "io/output_set.h"
 #include "io/read_picture.h"
 
 namespace twinlight {
 
 Picture read_npy(ByteSpan bytes);
 
-void write_npy(OutputFile& file, const Pixels& pixels);
+void write_npy(ByteSink& file, const Pixels& pixels);
 
 }  // namespace twinlight

@@ -21,7 +21,7 @@ constexpr u8 kUpFilter = 2;
 
 std::array<u8, 4> high_byte_first(u32 x) { return {u8(x >> 24), u8(x >> 16), u8(x >> 8), u8(x)}; }
 
-void write_chunk(OutputFile& file, std::string_view type, ByteSpan data) {
+void write_chunk(ByteSink& file, std::string_view type, ByteSpan data) {
   const u32 type_crc = crc32_gzip_refl(0, reinterpret_cast<const u8*>(type.data()), type.size());
   file.write(high_byte_first(data.size()));
   file.write(type);
@@ -29,7 +29,7 @@ void write_chunk(OutputFile& file, std::string_view type, ByteSpan data) {
   file.write(high_byte_first(crc32_gzip_refl(type_crc, data.data(), data.size())));
 }
 
-void write_header(OutputFile& file, const IntegerRows& rows) {
+void write_header(ByteSink& file, const IntegerRows& rows) {
   const auto w = high_byte_first(rows.width()), h = high_byte_first(rows.height());
   const u8 color_type = rows.channels() == 1 ? 0 : rows.channels() == 3 ? 2 : 6;
   const u8 header[13] = {w[0], w[1], w[2], w[3], h[0], h[1], h[2], h[3], u8(rows.bits()), color_type};
@@ -88,7 +88,7 @@ Strip compress(Bytes filtered, bool is_last) {
 
 }  // namespace
 
-void write_png(OutputFile& file, const IntegerRows& rows) {
+void write_png(ByteSink& file, const IntegerRows& rows) {
   write_header(file, rows);
   constexpr u8 kZlibHeader[] = {0x78, 0x01};
   write_chunk(file, "IDAT", kZlibHeader);

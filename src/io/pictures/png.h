@@ -5,6 +5,6 @@
 
 namespace twinlight {
 
-void write_png(OutputFile& file, const IntegerRows& rows);
+void write_png(ByteSink& file, const IntegerRows& rows);
 
 }  // namespace twinlight

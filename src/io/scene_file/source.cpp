@@ -10,7 +10,7 @@ namespace twinlight::scene_file {
 namespace {
 
 std::vector<std::string_view> lines_of(std::string_view text) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  text = without_mark(text);
   std::vector<std::string_view> lines;
   for (size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
     end = min_of(text.find('\n', start), text.size());

@@ -1,0 +1,47 @@
+#include "dataset/assets/asset.h"
+
+#include <sys/stat.h>
+
+#include <nlohmann/json.hpp>
+
+#include "dataset/checksum.h"
+
+namespace twinlight::dataset {
+namespace {
+
+// Without its checksum. An absent file has no path.
+Source glance_at(const std::filesystem::path& file) {
+  struct stat status = {};
+  if (stat(file.c_str(), &status) != 0) return {};
+  return {full_path_of(file), u64(status.st_size),
+          status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+}
+
+}  // namespace
+
+Source Source::of(const std::filesystem::path& file) {
+  Source source = glance_at(file);
+  source.checksum = checksum_of_file(file);
+  return source;
+}
+
+bool Source::has_changed_to(const std::filesystem::path& file) const try {
+  const Source now = glance_at(file);
+  if (now.path.empty()) return full_path_of(file) != path;
+  if (now.bytes != bytes) return true;
+  return (now.path != path || now.modified_ns != modified_ns) && checksum_of_file(file) != checksum;
+} catch (const FileError&) {
+  return true;
+}
+
+std::string full_path_of(const std::filesystem::path& path) {
+  return as_utf8(absolute(path).lexically_normal());
+}
+
+std::string as_utf8(const std::string& text) {
+  using Json = nlohmann::ordered_json;
+  if (std::ranges::all_of(text, [](char c) { return u8(c) < 128; })) return text;
+  return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace twinlight::dataset

@@ -1,0 +1,68 @@
+// Many views of many assets, in a folder that a later run can complete.
+#pragma once
+
+#include "dataset/crew.h"
+#include "dataset/store/record.h"
+#include "dataset/store/report.h"
+#include "dataset/store/store.h"
+
+namespace twinlight::dataset {
+
+class Batch {
+ public:
+  struct Tally {
+    size_t assets = 0;  // of this shard
+    size_t done_before = 0, rendered = 0, failed = 0, warned = 0;
+    StageSeconds seconds;
+  };
+
+  struct Listener {
+    Warn warn;
+    std::function<void(const Outcome&)> asset_ended;
+    /// Hears how many assets' worth this run has rendered, of how many it set out to. Answers whether to go
+    /// on.
+    std::function<bool(double done, size_t planned)> progress;
+  };
+
+  /// Gives the command that calls work_for_batch() with these options, on that device and that many threads.
+  using WorkerCommand = std::function<std::vector<std::string>(const DeviceInfo& device, int threads)>;
+
+  /// Plans, and writes nothing. Throws UsageError, FileError or DeviceError, as does run().
+  Batch(std::span<const std::string> inputs, const std::filesystem::path& folder, const BatchOptions& options,
+        const Settings& settings, Listener listener);
+
+  /// Tells whether it came to the end.
+  bool run(const WorkerCommand& command);
+  /// Gives its first page.
+  std::filesystem::path write_contact_sheet() const;
+
+  const Recipe& recipe() const { return recipe_; }
+  const std::vector<DeviceInfo>& devices() const { return devices_; }
+  int threads_per_worker() const { return threads_per_worker_; }
+  const Tally& tally() const { return tally_; }
+  const std::filesystem::path& report_path() const { return report_.path(); }
+
+ private:
+  size_t group_of(size_t asset) const { return asset / max_of(recipe_.assets_per_tar, 1u); }
+  bool is_mine(size_t asset) const { return group_of(asset) % options_.shard.count == options_.shard.index; }
+  void check_places(bool has_record) const;
+  std::vector<size_t> take_stock();
+  Crew::Rules rules_for(const WorkerCommand& command, size_t work) const;
+  void end_asset(size_t asset, Draft& draft, const Notice& notice);
+  void pack(size_t group) const;
+
+  BatchOptions options_;
+  Recipe recipe_;
+  Listener listener_;
+  Store store_;
+  Report report_;
+  RenderedAssets rendered_;    // as the reports have them
+  std::vector<Asset> assets_;  // of all shards
+  std::vector<DeviceInfo> devices_;
+  int threads_per_worker_;
+  Record record_;
+  std::map<size_t, size_t> left_in_group_;
+  Tally tally_;
+};
+
+}  // namespace twinlight::dataset

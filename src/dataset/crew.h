@@ -1,0 +1,76 @@
+// The workers of a batch: handing out assets, and finding the one at fault when a worker dies.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <list>
+#include <map>
+
+#include "core/stopwatch.h"
+#include "dataset/store/draft.h"
+#include "dataset/worker/messages.h"
+#include "dataset/worker/worker_process.h"
+
+namespace twinlight::dataset {
+
+/// A worker has several assets at a time. If it crashes, hangs or outgrows its memory, it is started anew and
+/// gets each suspect alone. Only an asset that does it again fails.
+class Crew {
+ public:
+  struct Rules {
+    std::vector<std::vector<std::string>> commands;  // one for each worker
+    size_t assets_at_once;
+    double timeout_seconds;
+    u64 memory_bytes;  // for all together
+  };
+
+  struct Client {
+    std::function<Draft(size_t asset)> begin;
+    /// The notice is `done` or `failed`.
+    std::function<void(size_t asset, Draft& draft, const Notice& notice)> end;
+  };
+
+  /// Returns when all are ready. Throws DeviceError or FileError, as does step().
+  Crew(Rules rules, std::span<const Asset> assets, Client client);
+
+  void add(size_t asset) { queue_.push_back(asset); }
+  bool has_work() const;
+  /// The sum of the rendered shares of unfinished assets.
+  double shares_in_progress() const;
+
+  /// Takes a twentieth of a second at most, unless the client is slower.
+  void step();
+
+ private:
+  struct Job {
+    Draft draft;
+    double silent_seconds = 0, share_done = 0;
+    bool is_waiting = false;
+  };
+
+  struct Worker {
+    std::vector<std::string> command;
+    std::map<size_t, Job> jobs;            // by asset
+    std::optional<WorkerProcess> process;  // it dies before the drafts are removed
+    bool is_ready = false, is_trying_suspect = false;
+    int failed_starts = 0;
+    std::deque<size_t> suspects;
+  };
+
+  void hand_out(Worker& worker);
+  void listen(Worker& worker);
+  void watch_time(Worker& worker, double seconds);
+  void watch_memory();
+  void restart(Worker& worker, const std::string& reason);
+  void end(Worker& worker, const Notice& notice);
+  void fail(Worker& worker, size_t asset, const std::string& reason);
+
+  Rules rules_;
+  std::span<const Asset> assets_;
+  Client client_;
+  std::deque<size_t> queue_;
+  std::list<Worker> workers_;
+  Stopwatch since_watch_;
+};
+
+}  // namespace twinlight::dataset
