@@ -52,7 +52,9 @@ class Contest:
         return self.results / name
 
     def loads(self, model: Path) -> bool:
-        return subprocess.run([self.program, "check", model], capture_output=True, check=False).returncode == 0
+        return (
+            subprocess.run([self.program, "check", model], capture_output=True, check=False).returncode == 0
+        )
 
     def batch(self, models: list[Path], options: str, output: str = "twinlight") -> float:
         """Gives its seconds. A model may be listed several times."""
@@ -64,6 +66,14 @@ class Contest:
         listing.write_text("\n".join(rows))
         return seconds_of([self.program, "batch", f"@{listing}", "-o", self.fresh(output), *options.split()])
 
+    def suit_pyrender(self, models: list[Path]) -> list[Path]:
+        """Those that it renders without an error."""
+        self.batch(models, "--device=cpu --mode=raster --cameras=ring --views=1")
+        names = run(
+            [*peer("pyrender"), self.results / "twinlight", self.fresh("pyrender"), *models]
+        ).splitlines()
+        return [model for model in models if model.stem in names]
+
     def pyrender(self, models: list[Path]) -> float:
         """With the cameras of the last batch, and a process for each core."""
         command = [*peer("pyrender"), self.results / "twinlight", self.fresh("pyrender")]
@@ -71,7 +81,9 @@ class Contest:
 
     def cycles(self, models: list[Path], samples: int, denoiser: str, output: str = "cycles") -> float:
         """With the cameras of the last batch."""
-        return seconds_of([*peer("cycles"), str(samples), denoiser, self.results / "twinlight", self.fresh(output), *models])
+        return seconds_of(
+            [*peer("cycles"), str(samples), denoiser, self.results / "twinlight", self.fresh(output), *models]
+        )
 
     def own_error(self, models: list[Path], views: int) -> float:
         options = f"--device=cpu --cameras=ring --elevation=30 --views={views}"
@@ -86,10 +98,13 @@ class Contest:
             self.cycles(models, REFERENCE_SAMPLES, "high", "cycles-unfinished")
             (self.results / "cycles-unfinished").rename(reference)
         coarse = math.inf
-        for samples in (2**power for power in itertools.count(3)):
+        for samples in (1 << power for power in itertools.count(3)):
             self.cycles(models, samples, denoiser)
             fine = error_between(self.results / "cycles", reference)
-            print(f"Cycles, denoiser {denoiser}, {samples} samples: {fine:.3f} against {error:.3f}", file=sys.stderr)
+            print(
+                f"Cycles, denoiser {denoiser}, {samples} samples: {fine:.3f} against {error:.3f}",
+                file=sys.stderr,
+            )
             if fine <= error or 4 * samples >= REFERENCE_SAMPLES:
                 break
             coarse = fine

@@ -35,7 +35,10 @@ def write_asset(path: Path, seed: int) -> None:
     dice = np.random.default_rng(seed)
     views: list[Json] = []
     accessors: list[Json] = []
-    glb = Glb({"asset": {"version": "2.0"}, "buffers": [{}], "bufferViews": views, "accessors": accessors}, bytearray())
+    glb = Glb(
+        {"asset": {"version": "2.0"}, "buffers": [{}], "bufferViews": views, "accessors": accessors},
+        bytearray(),
+    )
 
     def add_view(data: bytes) -> int:
         views.append(glb.append(data))
@@ -43,7 +46,15 @@ def write_asset(path: Path, seed: int) -> None:
 
     def add_array(values: Array, kind: str, component: int) -> int:
         extremes = {"min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()}
-        accessors.append({"bufferView": add_view(values.tobytes()), "componentType": component, "count": len(values), "type": kind, **extremes})
+        accessors.append(
+            {
+                "bufferView": add_view(values.tobytes()),
+                "componentType": component,
+                "count": len(values),
+                "type": kind,
+                **extremes,
+            }
+        )
         return len(accessors) - 1
 
     attributes = {
@@ -53,7 +64,11 @@ def write_asset(path: Path, seed: int) -> None:
     first = (np.arange(AROUND)[:, None] * (ACROSS + 1) + np.arange(ACROSS)).reshape(-1, 1)
     corners = first + np.array([0, ACROSS + 1, ACROSS + 2, 0, ACROSS + 2, 1])
     indices = add_array(corners.reshape(-1, 1).astype("<u4"), "SCALAR", 5125)
-    looks = ((dice.uniform(80, 180, 3), 0.6), (np.array([255, 130, 40]), 0.4), (np.array([128, 128, 250]), 0.1))
+    looks = (
+        (dice.uniform(80, 180, 3), 0.6),
+        (np.array([255, 130, 40]), 0.4),
+        (np.array([128, 128, 250]), 0.1),
+    )
     surface = {"baseColorTexture": {"index": 0}, "metallicRoughnessTexture": {"index": 1}}
     glb.document.update(
         images=[{"bufferView": add_view(texture(dice, *look)), "mimeType": "image/png"} for look in looks],

@@ -41,7 +41,11 @@ def main() -> None:
     dataset, output, *models = map(Path, sys.argv[1:])
     renderer = pyrender.OffscreenRenderer(SIDE, SIDE)
     for model in models:
-        render_asset(renderer, model, dataset / model.stem, output / model.stem)
+        try:
+            render_asset(renderer, model, dataset / model.stem, output / model.stem)
+            print(model.stem)
+        except Exception as error:  # it and trimesh raise many kinds
+            print(f"{model}: {error!r}", file=sys.stderr)
 
 
 if __name__ == "__main__":

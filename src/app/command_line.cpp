@@ -284,7 +284,7 @@ ExitCode run_command_line(int argc, const char* const* argv) {
   add_render(program, result);
   add_view(program, result, argv);
   for (const auto add :
-       {add_bench, add_batch, add_info, add_check, add_init, add_schema, add_diff, add_devices})
+       {add_batch, add_bench, add_info, add_check, add_init, add_schema, add_diff, add_devices})
     add(program, result);
   program.require_subcommand(1)->footer(kExamples);
   std::vector<std::string> typed(argv + std::min(argc, 1), argv + argc);

@@ -33,6 +33,14 @@ TL_INLINE IndexOf<F> to_srgb_byte(F linear) {
   return to_byte(select(linear <= 0.0031308f, 12.92f * linear, curve));
 }
 
+/// srgb_to_linear() without the power, from 0 to 1. This least-squares fit is within 0.05 of an 8-bit step.
+template <Real F>
+TL_INLINE F rough_srgb_to_linear(F x) {
+  const F curve =
+      ((((0.0787293f * x - 0.2856695f) * x + 0.6480487f) * x + 0.5262988f) * x + 0.0317913f) * x + 0.0009544f;
+  return select(x <= 0.04045f, x * (1 / 12.92f), curve);
+}
+
 /// Red in the lowest byte, which is the first in memory.
 template <class Int>
 TL_INLINE Int pack_rgba8(Int r, Int g, Int b, Int a) {

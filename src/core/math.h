@@ -161,4 +161,11 @@ struct BasisOf {
 };
 using Basis = BasisOf<float>;
 
+/// Within 0.01, which is plenty for a mip level or a tone curve.
+template <Real F>
+TL_INLINE F rough_log2(F x) {
+  const F fraction = float_from((bits_of(x) & 0x7fffff) | 0x3f800000) - 1;
+  return to_float(bits_of(x) >> 23 & 255) - 127 + fraction * (1.346f - 0.346f * fraction);
+}
+
 }  // namespace twinlight

@@ -52,28 +52,30 @@ TL_INLINE Vec3 agx_tone(Vec3 color) {
 }
 
 /// Straight lines, over stops, through the sRGB values that Blender's Filmic view gives to greys.
-TL_INLINE float filmic_tone(float linear) {
+template <Real F>
+TL_INLINE F filmic_tone(F linear) {
   constexpr int kPoints = 11;
   constexpr float kGreys[kPoints] = {0.001f, 0.01f, 0.03f, 0.1f, 0.18f, 0.5f, 1, 2, 4, 8, 16};
   constexpr float kBytes[kPoints] = {0, 26, 52, 99, 128, 177, 206, 228, 242, 251, 255};
-  float byte = 0;
+  const F stops = rough_log2(max_of(linear, F(0.0f)));
+  F encoded = 0;
   TL_UNROLL
   for (int i = 1; i < kPoints; ++i) {
-    const float along = (log2f(linear) - log2f(kGreys[i - 1])) / log2f(kGreys[i] / kGreys[i - 1]);
-    byte += saturate(along) * (kBytes[i] - kBytes[i - 1]);
+    const float from = log2f(kGreys[i - 1]), to = log2f(kGreys[i]);
+    encoded += saturate((stops - from) * (1 / (to - from))) * ((kBytes[i] - kBytes[i - 1]) / 255);
   }
-  return srgb_to_linear(byte / 255);
+  return rough_srgb_to_linear(encoded);
 }
 
 template <Real F>
 TL_INLINE Vec3Of<F> tone_mapped(Vec3Of<F> color, ToneMap curve) {
   color = min_of(color, Vec3Of<F>(1e6f));  // keeps every curve's squares finite
   if (curve == ToneMap::neutral) return neutral_tone(color);
-  const auto other_tone = [curve](Vec3 c) {
-    if (curve == ToneMap::filmic) return Vec3(filmic_tone(c.x), filmic_tone(c.y), filmic_tone(c.z));
-    return curve == ToneMap::agx ? agx_tone(c) : aces_tone(c);
-  };
-  if (curve != ToneMap::none) color = in_each_lane(largest(color) > 0, other_tone, color);
+  const auto other_tone = [curve](Vec3 c) { return curve == ToneMap::agx ? agx_tone(c) : aces_tone(c); };
+  if (curve == ToneMap::filmic)
+    color = {filmic_tone(color.x), filmic_tone(color.y), filmic_tone(color.z)};
+  else if (curve != ToneMap::none)
+    color = in_each_lane(largest(color) > 0, other_tone, color);
   return {saturate(color.x), saturate(color.y), saturate(color.z)};
 }
 

@@ -121,13 +121,6 @@ struct TextureView {
   }
 };
 
-/// Within 0.01, which is plenty for choosing a mip level.
-template <Real F>
-TL_INLINE F rough_log2(F x) {
-  const F fraction = float_from((bits_of(x) & 0x7fffff) | 0x3f800000) - 1;
-  return to_float(bits_of(x) >> 23 & 255) - 127 + fraction * (1.346f - 0.346f * fraction);
-}
-
 /// A sampler has `Vec3 sample(texture, Footprint)`. This one is trilinear, with probes along the footprint's
 /// longer side as in the OpenGL extension EXT_texture_filter_anisotropic.
 struct SoftwareSampler {

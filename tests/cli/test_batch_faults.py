@@ -14,7 +14,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from dataset import QUICK, BatchTest, box
+from batch_support import QUICK, BatchTest, box
 from PIL import Image
 from support import GREY, card, devices, gltf
 
@@ -30,8 +30,14 @@ class RunTest(BatchTest):
         self.add_models(*(f"in/{name}.gltf" for name in NAMES))
 
     def start(self, arguments, environment=None):
-        process = subprocess.Popen(["twinlight", *shlex.split(arguments)], cwd=self.folder, env={**os.environ, **(environment or {})},
-                                   stderr=subprocess.PIPE, text=True, start_new_session=True)
+        process = subprocess.Popen(
+            ["twinlight", *shlex.split(arguments)],
+            cwd=self.folder,
+            env={**os.environ, **(environment or {})},
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
         self.enterContext(process)
         self.addCleanup(process.kill)
         return process
@@ -49,15 +55,27 @@ class BadAssetTest(RunTest):
         (self.folder / "in/broken.glb").write_bytes(b"glTF\2\0\0\0\xff\xff")
         (self.folder / "in/scene.blend").write_bytes(b"BLENDER")
         self.write("in/nothing.gltf", {"asset": {"version": "2.0"}})
-        self.write("in/clear.gltf", gltf(box(), material={"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0]}}))
+        self.write(
+            "in/clear.gltf",
+            gltf(
+                box(),
+                material={"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0]}},
+            ),
+        )
         for background in ("white --background env", "out"):
             result = self.run_program(f"batch in absent.glb {QUICK} -o {background}", 4)
             self.assertIn("17 assets: 12 rendered, 0 done before, 5 failed", result.stderr)
         self.assertRegex(result.stderr, "the slowest stage was (loading|rendering|encoding and writing)")
         reasons = self.reasons()
-        for name, cause in (("broken", "in/broken.glb: "), ("scene", "must end in"), ("nothing", "renders empty"), ("clear", "renders empty"), ("absent", "No such file")):
+        for name, cause in (
+            ("broken", "in/broken.glb: "),
+            ("scene", "must end in"),
+            ("nothing", "renders empty"),
+            ("clear", "renders empty"),
+            ("absent", "No such file"),
+        ):
             self.assertIn(cause, reasons[name])
-        self.assertEqual(sorted(os.listdir(self.folder / "out")), [*NAMES, "batch.json", "report.jsonl"])
+        self.assertEqual(self.entries("out"), [*NAMES, "batch.json", "report.jsonl"])
 
         self.write("in/clear.gltf", gltf(box()))
         result = self.run_program(f"batch in absent.glb {QUICK} -o out", 4)
@@ -79,7 +97,12 @@ class BadAssetTest(RunTest):
         self.run_program(f"batch in -o out {QUICK} --device cpu --timeout 3 --memory-limit 0.5", 4, PRELOADED)
         reasons = self.reasons()
         self.assertEqual(len(reasons), 4)
-        for name, cause in (("02 crashes", "Segmentation"), ("03 crashes", "Segmentation"), ("05 hangs", "--timeout"), ("09 swells", "--memory-limit")):
+        for name, cause in (
+            ("02 crashes", "Segmentation"),
+            ("03 crashes", "Segmentation"),
+            ("05 hangs", "--timeout"),
+            ("09 swells", "--memory-limit"),
+        ):
             self.assertIn(cause, reasons[name])
         self.assert_same("out", "calm")
 
@@ -97,7 +120,10 @@ class ResumeTest(RunTest):
     def test_kills_at_any_moment_change_no_byte(self):
         (self.folder / "in/06 broken.gltf").write_text("{")
         draw = random.Random(7)
-        for options in ("--mode raster --size 48x48 --views 30 --contact-sheet", "--size 16x16 --views 8 --spp 8 --tar 5 --layout nerf"):
+        for options in (
+            "--mode raster --size 48x48 --views 30 --contact-sheet",
+            "--size 16x16 --views 8 --spp 8 --tar 5 --layout nerf",
+        ):
             started = time.monotonic()
             self.run_program(f"batch in -o calm {options}", 4)
             seconds = time.monotonic() - started
@@ -107,7 +133,9 @@ class ResumeTest(RunTest):
                 (os.killpg if attempt % 3 else os.kill)(process.pid, signal.SIGKILL)
                 process.communicate()
                 for done in self.folder.glob("out/[!.]*/"):
-                    self.assertTrue(done.is_file() or self.contents(done) == self.contents(f"calm/{done.name}"))
+                    self.assertTrue(
+                        done.is_file() or self.contents(done) == self.contents(f"calm/{done.name}")
+                    )
             self.run_program(f"batch in -o out {options}", 4)
             self.assert_same("out", "calm")
             self.assertEqual(self.statuses("out"), self.statuses("calm"))
@@ -121,7 +149,7 @@ class ResumeTest(RunTest):
         os.killpg(process.pid, signal.SIGINT)
         self.assertIn("the same command goes on", process.communicate()[1])
         self.assertEqual(process.returncode, -signal.SIGINT)
-        self.assertEqual(sorted(os.listdir(self.folder / "out")), ["batch.json", "report.jsonl"])
+        self.assertEqual(self.entries("out"), ["batch.json", "report.jsonl"])
 
     def test_shards_share_a_folder(self):
         for device in devices():
@@ -146,9 +174,15 @@ class ResumeTest(RunTest):
 
     @needs_faults
     def test_a_full_disk_stops_the_run(self):
-        for options, place in (("", "05.unfinished/001.png"), ("", "report.jsonl"), ("--tar 4", "000001.tar")):
+        for options, place in (
+            ("", "05.unfinished/001.png"),
+            ("", "report.jsonl"),
+            ("--tar 4", "000001.tar"),
+        ):
             self.run_program(f"batch in -o calm {QUICK} {options}")
-            result = self.run_program(f"batch in -o out {QUICK} {options}", 1, {**PRELOADED, "FULL_DISK_AT": place})
+            result = self.run_program(
+                f"batch in -o out {QUICK} {options}", 1, {**PRELOADED, "FULL_DISK_AT": place}
+            )
             self.assertRegex(result.stderr, r"\Aerror: out/.*: cannot write: No space left on device\n\Z")
             self.assertEqual(self.reasons(), {})
             self.run_program(f"batch in -o out {QUICK} {options}")
@@ -182,11 +216,16 @@ class ResumeTest(RunTest):
         options = f"{QUICK} --layout nerfstudio --passes color,depth"
         self.run_program(f"batch in -o folders {options}")
         self.run_program(f"batch in -o out {options} --tar 10")
-        self.assertEqual(sorted(os.listdir(self.folder / "out")), ["000000.tar", "000001.tar", "batch.json", "report.jsonl"])
+        self.assertEqual(
+            self.entries("out"),
+            ["000000.tar", "000001.tar", "batch.json", "report.jsonl"],
+        )
         with tarfile.open(self.folder / "out/000001.tar") as tar:
             files = [(*member.name.split(".", 1), tar.extractfile(member).read()) for member in tar]
         self.assertEqual([key for key, _, _ in files], ["10"] * 8 + ["11"] * 8 + ["v1_2 " + "long" * 30] * 8)
-        expected = {name.replace("/", "."): data for name, data in self.contents("folders/11").items() if data}
+        expected = {
+            name.replace("/", "."): data for name, data in self.contents("folders/11").items() if data
+        }
         self.assertEqual({field: data for key, field, data in files if key == "11"}, expected)
         self.add_models("in/00a.gltf")
         self.assert_fails(f"batch in -o out {options} --tar 10", 2, "assets was '13 ")
@@ -194,9 +233,17 @@ class ResumeTest(RunTest):
 
 class LongRunTest(BatchTest):
     def test_memory_stays_flat(self):
+        options = ["--mode=raster", "--views=2", "--cameras=ring"]
+
         def peak_of(count):
-            (self.folder / "l.csv").write_text("path,name\n" + "".join(f"card.gltf,{i}\n" for i in range(count)))
-            process = subprocess.Popen(["twinlight", "batch", "@l.csv", "-o", str(count), "--mode", "raster", "--views", "2"], cwd=self.folder, stderr=subprocess.DEVNULL)
+            (self.folder / "l.csv").write_text(
+                "path,name\n" + "".join(f"card.gltf,{i}\n" for i in range(count))
+            )
+            process = subprocess.Popen(
+                ["twinlight", "batch", "@l.csv", "-o", str(count), *options],
+                cwd=self.folder,
+                stderr=subprocess.DEVNULL,
+            )
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = status
             self.assertEqual(status, 0)
@@ -210,8 +257,15 @@ class LongRunTest(BatchTest):
         self.assertLess(peak_of(500), 1.1 * peak_of(50))
 
     def test_it_needs_no_display_no_home_and_no_graphics_library(self):
-        bare = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "HOME": "/proc", "PATH": os.path.dirname(shutil.which("twinlight"))}
+        bare = {
+            "DISPLAY": None,
+            "WAYLAND_DISPLAY": None,
+            "HOME": "/proc",
+            "PATH": str(FAULTS.parent),
+        }
         for device in devices():
-            result = self.run_program(f"batch card.gltf -o {device} {QUICK} --device {device}", 0, {**bare, "LD_DEBUG": "files"})
+            result = self.run_program(
+                f"batch card.gltf -o {device} {QUICK} --device {device}", 0, {**bare, "LD_DEBUG": "files"}
+            )
             self.assertIn("libtbb", result.stderr)
             self.assertNotRegex(result.stderr, r"lib(GL|EGL|X11|nvoptix|nvrtc|nvidia-ptxjit)")

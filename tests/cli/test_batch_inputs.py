@@ -3,7 +3,7 @@
 import os
 import re
 
-from dataset import QUICK, BatchTest
+from batch_support import QUICK, BatchTest
 
 
 class InputTest(BatchTest):
@@ -14,19 +14,42 @@ class InputTest(BatchTest):
         return names
 
     def test_namesakes_get_the_part_of_their_paths_that_differs(self):
-        self.add_models("in/cup/model.gltf", "in/mug/model.gltf", "in/x/Pot.gltf", "in/x/pot.glb", "in/only.gltf", "in/.hidden/a.gltf")
+        self.add_models(
+            "in/cup/model.gltf",
+            "in/mug/model.gltf",
+            "in/x/Pot.gltf",
+            "in/x/pot.glb",
+            "in/only.gltf",
+            "in/.hidden/a.gltf",
+        )
         (self.folder / "in/circle").symlink_to(self.folder / "in")
         (self.folder / "in/notes.txt").write_text("no model")
         self.assertEqual(
             self.names_from("in ./in/only.gltf"),
-            {"cup_model": "in/cup/model.gltf", "mug_model": "in/mug/model.gltf", "Pot_gltf": "in/x/Pot.gltf", "pot_glb": "in/x/pot.glb", "only": "in/only.gltf"},
+            {
+                "cup_model": "in/cup/model.gltf",
+                "mug_model": "in/mug/model.gltf",
+                "Pot_gltf": "in/x/Pot.gltf",
+                "pot_glb": "in/x/pot.glb",
+                "only": "in/only.gltf",
+            },
         )
 
     def test_no_names_collide(self):
-        paths = ["in/a_b/c/m.gltf", "in/a/b_c/m.gltf", "in/batch.json.gltf", "in/report.jsonl.gltf", "in/" + "é" * 120 + ".gltf"]
-        self.add_models(*paths, os.fsdecode(b"in/\xe9.gltf"), os.fsdecode(b"in/\xe8.gltf"), "in/new\nline.gltf")
+        paths = [
+            "in/a_b/c/m.gltf",
+            "in/a/b_c/m.gltf",
+            "in/batch.json.gltf",
+            "in/report.jsonl.gltf",
+            "in/" + "é" * 120 + ".gltf",
+        ]
+        self.add_models(
+            *paths, os.fsdecode(b"in/\xe9.gltf"), os.fsdecode(b"in/\xe8.gltf"), "in/new\nline.gltf"
+        )
         for rendered in (8, 0):
-            self.assertIn(f"8 assets: {rendered} rendered", self.run_program(f"batch in -o out {QUICK}").stderr)
+            self.assertIn(
+                f"8 assets: {rendered} rendered", self.run_program(f"batch in -o out {QUICK}").stderr
+            )
             self.assertEqual(len(list(self.folder.glob("out/*/transforms.json"))), 8)
 
     def test_a_namesake_that_comes_later_gets_a_folder_of_its_own(self):
@@ -55,7 +78,11 @@ class InputTest(BatchTest):
             ("l.csv", 'path\n"raw/a, b.gltf"\nraw/c.gltf\n', plain),
             ("l.csv", 'path,name\n"raw/a, b.gltf",001\nraw/c.gltf,é\n', named),
             ("l.CSV", "\ufeffName ; PATH;\r\n001;raw/a, b.gltf;\r\né;raw/c.gltf;\r\n;;\r\n", named),
-            ("l.csv", 'sha256,captions,local_path\n001,"two\n""lines""","raw/a, b.gltf"\n2,,\né,,raw/c.gltf', named),
+            (
+                "l.csv",
+                'sha256,captions,local_path\n001,"two\n""lines""","raw/a, b.gltf"\n2,,\né,,raw/c.gltf',
+                named,
+            ),
         ):
             with self.subTest(text):
                 (self.folder / "set" / name).write_bytes(text.encode())
@@ -90,7 +117,7 @@ class InputTest(BatchTest):
             ("card.gltf -o out --elevation 10", 2, "--cameras"),
             ("card.gltf -o out --env sky.hdr", 1, "sky.hdr"),
             ("card.gltf -o out --device cuda:99", 3, "cuda:99"),
-            ("card.gltf -o card.gltf", 1, "card.gltf: cannot write"),
+            ("card.gltf -o sky.hdr", 1, "sky.hdr: cannot write"),
             ("mine -o mine", 2, "a folder of its own"),
             ("mine/card/card.gltf -o mine", 2, "holds an input"),
             ("card.gltf -o old", 2, "old/card exists"),
@@ -100,15 +127,48 @@ class InputTest(BatchTest):
 
     def test_every_option_that_changes_the_files_is_noticed(self):
         changes = {
-            "--layout": "nerfstudio", "--views": "4", "--passes": "color,id", "--cameras": "ring", "--radius": "3",
-            "--elevation": "5", "--tar": "2", "--mode": "path", "--size": "8x8", "--spp": "2", "--bounces": "1",
-            "--seed": "1", "--denoise": "off", "--up": "0,0,1", "--fov-y": "30", "--intrinsics": "9,9,11.5,11.5",
-            "--aperture": "0.1", "--f-stop": "2", "--focus-distance": "1", "--env": "studio", "--background": "env",
-            "--tonemap": "agx", "--exposure": "1", "--shadows": "off", "--variant": "1", "--animation": "1",
-            "--time": "1", "--two-sided": "off", "--wireframe": "on", "--point-size": "3", "--line-width": "3",
+            "--layout": "nerfstudio",
+            "--views": "4",
+            "--passes": "color,id",
+            "--cameras": "ring",
+            "--radius": "3",
+            "--elevation": "5",
+            "--tar": "2",
+            "--mode": "path",
+            "--size": "8x8",
+            "--spp": "2",
+            "--bounces": "1",
+            "--seed": "1",
+            "--denoise": "off",
+            "--up": "0,0,1",
+            "--fov-y": "30",
+            "--intrinsics": "9,9,11.5,11.5",
+            "--aperture": "0.1",
+            "--f-stop": "2",
+            "--focus-distance": "1",
+            "--env": "studio",
+            "--background": "env",
+            "--tonemap": "agx",
+            "--exposure": "1",
+            "--shadows": "off",
+            "--variant": "1",
+            "--animation": "1",
+            "--time": "1",
+            "--two-sided": "off",
+            "--wireframe": "on",
+            "--point-size": "3",
+            "--line-width": "3",
             "--depth-scale": "10",
         }
-        others = {"--shard", "--contact-sheet", "--timeout", "--memory-limit", "--device", "--threads", "--strict"}
+        others = {
+            "--shard",
+            "--contact-sheet",
+            "--timeout",
+            "--memory-limit",
+            "--device",
+            "--threads",
+            "--strict",
+        }
         listed = re.findall(r"(?m)^  (--[a-z-]+)", self.run_program("batch --help").stdout)
         self.assertEqual(set(listed), others | set(changes))
         command = f"batch card.gltf -o out {QUICK} --cameras spiral"

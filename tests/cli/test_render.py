@@ -268,7 +268,7 @@ class Running(ProgramTest):
             while not text.endswith(b"\n"):
                 text += reader.read(4096)
         os.close(terminal)
-        self.assertRegex(text, rb"\A(\r\x1b\[Kcpu \[[= ]{30}\] +\d+%, \d+ s left)+\r\x1b\[Krendered ")
+        self.assertRegex(text, rb"\A(\r\x1b\[Kcpu \[[= ]{20}\] +\d+%, \d+ s left)+\r\x1b\[Krendered ")
 
     def test_the_example_depends_on_the_seed_and_not_on_the_threads(self):
         def render(options):

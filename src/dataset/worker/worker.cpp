@@ -1,6 +1,7 @@
 #include "dataset/worker/worker.h"
 
 #include <poll.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -51,7 +52,8 @@ void take_orders(Workshop& workshop) {
   }
 }
 
-void become_expendable() {
+void become_a_worker() {
+  prctl(PR_SET_NAME, "twinlight-work");               // or lists of processes would call it "exe"
   (void)std::signal(SIGINT, SIG_IGN);                 // Ctrl-C is for the batch to answer
   std::ofstream("/proc/self/oom_score_adj") << 1000;  // the kernel kills this one first
   const rlimit no_core = {};                          // a dump for each bad asset would fill the disk
@@ -67,7 +69,7 @@ void become_expendable() {
 }  // namespace
 
 void work_for_batch(const BatchOptions& options, const Settings& settings) {
-  become_expendable();
+  become_a_worker();
   std::optional<Recipe> recipe;
   std::optional<Workshop> workshop;
   Notice notice = {Kind::ready};

@@ -14,6 +14,9 @@ namespace {
 // An object's glow is a faint detail if its mean over the whole object, and its peak, are below these
 // multiples of the environment's mean radiance.
 constexpr float kFaintMean = 0.05f, kFaintPeak = 8;
+// The environment's light is not stopped by what glows. So below twice its radiance, a surface is nearer to
+// the truth if it adds nothing.
+constexpr float kDimPeak = 2;
 
 float mean_luminance(const Environment& environment) {
   double sum = 0, weights = 0;
@@ -167,7 +170,8 @@ std::vector<Emitter> find_emitters(const Scene& scene, const std::function<DMat4
     for (const Emitter& emitter : std::span(emitters).subspan(first))
       power += luminance(emitter.radiance) * emitter.area, peak = max_of(peak, luminance(emitter.radiance));
     if (!ambient) ambient = scene.environment ? mean_luminance(*scene.environment) : 0;
-    if (power < kFaintMean * *ambient * area && peak < kFaintPeak * *ambient) emitters.resize(first);
+    if (peak < (power < kFaintMean * *ambient * area ? kFaintPeak : kDimPeak) * *ambient)
+      emitters.resize(first);
   }
   return emitters;
 }

@@ -12,6 +12,7 @@ struct alignas(16) Piece {
   float solid_angle;
   Vec3 center;  // the mean direction of its light
   float size;   // the square of its longer side, in radians
+  Vec3 middle;  // the mean of its directions, bright or dark
 };
 
 // A quadtree. Level 0 is the finest, and each level has twice as many columns as rows.
@@ -42,7 +43,7 @@ struct GatherTexels {
   }
 
   TL_INLINE void operator()(int x, int y, int /*layer*/) const {
-    Piece piece = {Vec3(0), 0, Vec3(0), square(kPi / Pyramid::kRows)};
+    Piece piece = {Vec3(0), 0, Vec3(0), square(kPi / Pyramid::kRows), Vec3(0)};
     Vec2 place(0);
     float pull = 0;
     overlaps(y, Pyramid::kRows, map.height, [&](int row, float top, float bottom) {
@@ -56,6 +57,7 @@ struct GatherTexels {
       });
     });
     piece.center = direction_at(place / pull);
+    piece.middle = direction_at((Vec2(x, y) + 0.5f) / Vec2(2 * Pyramid::kRows, Pyramid::kRows));
     pyramid.at(0, x, y) = piece;
   }
 };
@@ -65,13 +67,14 @@ struct MergePieces {
   int level;
 
   TL_INLINE void operator()(int x, int y, int /*layer*/) const {
-    Piece piece = {Vec3(0), 0, Vec3(0), 0};
+    Piece piece = {Vec3(0), 0, Vec3(0), 0, Vec3(0)};
     for (int i = 0; i < 4; ++i) {
       const Piece part = pyramid.at(level - 1, 2 * x + i % 2, 2 * y + i / 2);
       piece.power += part.power, piece.solid_angle += part.solid_angle, piece.size = 4 * part.size;
       piece.center += part.center * pull_of(part.power, part.solid_angle);
+      piece.middle += part.middle * part.solid_angle;
     }
-    piece.center = unit_at_any_scale(piece.center);
+    piece.center = unit_at_any_scale(piece.center), piece.middle = unit_at_any_scale(piece.middle);
     pyramid.at(level, x, y) = piece;
   }
 };
@@ -94,6 +97,9 @@ struct BlurTexel {
     const Vec2 level_part = y < 0 ? ImageLight::folded(p) : p;
     const Vec3 axis = unit({level_part.x, y, level_part.y});
     const float alpha_squared = square(alpha_of(float(level + 1) / ImageLight::kLevels));
+    // Four times the denominator of GGX, at the vector halfway between the axis and a direction.
+    const auto spread_at = [&](float cosine) { return 2 * (1 - cosine) + 2 * alpha_squared * (1 + cosine); };
+    const auto weight_at = [&](float cosine) { return max_of(cosine, 0.0f) / square(spread_at(cosine)); };
 
     Vec4 sum(0);
     constexpr int kTop = Pyramid::kLevels - 1, kTopColumns = 2 * Pyramid::kTopRows;
@@ -102,15 +108,13 @@ struct BlurTexel {
       for (int depth = kTop, x = root % kTopColumns, row = root / kTopColumns;;) {
         const Piece piece = pyramid.at(depth, x, row);
         const float cosine = dot(axis, piece.center);
-        // Four times the denominator of GGX, at the vector halfway between the axis and the piece.
-        const float spread = 2 * (1 - cosine) + 2 * alpha_squared * (1 + cosine);
         const bool is_in_sight = cosine > 0 || square(cosine) < piece.size;
         if (depth > 0 && is_in_sight &&
-            piece.size > min_of(square(kFineness) * spread, square(kLargestSide))) {
+            piece.size > min_of(square(kFineness) * spread_at(cosine), square(kLargestSide))) {
           --depth, x *= 2, row *= 2;
           continue;
         }
-        sum += Vec4(piece.power, piece.solid_angle) * (max_of(cosine, 0.0f) / square(spread));
+        sum += Vec4(piece.power * weight_at(cosine), piece.solid_angle * weight_at(dot(axis, piece.middle)));
         while (depth < kTop && (x & row & 1)) ++depth, x /= 2, row /= 2;
         if (depth == kTop) break;
         row += x & 1, x ^= 1;

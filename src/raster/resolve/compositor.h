@@ -71,12 +71,16 @@ struct Compositor : ResolveJob {
   }
 
   TL_INLINE void add(Pixel& pixel, const Share& share, const Fragment& fragment) const {
+    add(pixel, share, fragment, [&] { return film.shown(fragment.color); });
+  }
+  /// For a caller that has tone mapped the fragment, and gives the result from shown().
+  TL_INLINE void add(Pixel& pixel, const Share& share, const Fragment& fragment, auto shown) const {
     Gathered& light = pixel.sum.light;
     const float cover = share.reaching.direct * fragment.opacity, unlit_cover = fragment.is_unlit ? cover : 0;
     light.lit += fragment.color * (cover - unlit_cover), light.lit_alpha += cover - unlit_cover;
     light.unlit += fragment.color * unlit_cover, light.unlit_alpha += unlit_cover;
     pixel.sum.albedo += fragment.albedo * cover;
-    if (kSamples > 1 && !fragment.is_unlit) pixel.sum.shown += film.shown(fragment.color) * cover;
+    if (kSamples > 1 && !fragment.is_unlit) pixel.sum.shown += shown() * cover;
     if constexpr (kLayered) {
       pixel.sum.is_blended |= fragment.opacity < 1 || largest(fragment.transmitted) > 0;
       light.lit += fragment.color * share.reaching.through_glass * fragment.opacity;

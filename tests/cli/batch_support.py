@@ -21,7 +21,9 @@ def box(center=(0, 0, 0), size=(1, 1, 1)):
 
 def steps():
     """No turn and no mirror maps it onto itself."""
-    return gltf(np.concatenate([box((0, 0, 0), (3, 1, 2)), box((1, 1, 0.5)), box((-1, -0.7, 0), (1, 0.4, 1))]))
+    return gltf(
+        np.concatenate([box((0, 0, 0), (3, 1, 2)), box((1, 1, 0.5)), box((-1, -0.7, 0), (1, 0.4, 1))])
+    )
 
 
 def read_mesh(path):
@@ -64,7 +66,9 @@ class BatchTest(ProgramTest):
         for number, name in enumerate(names):
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             color = {"baseColorFactor": [0.9, 1 / (1 + number), 0.2, 1], "metallicFactor": 0}
-            self.write(name, gltf(box(size=(1, 1, 1 + number / 8)), material={**GREY, "pbrMetallicRoughness": color}))
+            self.write(
+                name, gltf(box(size=(1, 1, 1 + number / 8)), material={**GREY, "pbrMetallicRoughness": color})
+            )
 
     def frames(self, name):
         """Each with what the file states for all."""
@@ -80,6 +84,9 @@ class BatchTest(ProgramTest):
 
     def statuses(self, folder="out"):
         return sorted((line["name"], line["status"]) for line in self.report(folder))
+
+    def entries(self, folder):
+        return sorted(path.name for path in (self.folder / folder).iterdir())
 
     def contents(self, folder):
         """Hidden files too, but not the reports, which have times."""
