@@ -233,7 +233,7 @@ class ResumeTest(RunTest):
 
 class LongRunTest(BatchTest):
     def test_memory_stays_flat(self):
-        options = ["--mode=raster", "--views=2", "--cameras=ring"]
+        options = ["--mode=raster", "--views=2", "--size=128x128", "--cameras=ring"]
 
         def peak_of(count):
             (self.folder / "l.csv").write_text(

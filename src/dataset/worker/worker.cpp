@@ -1,5 +1,6 @@
 #include "dataset/worker/worker.h"
 
+#include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -58,6 +59,8 @@ void become_a_worker() {
   std::ofstream("/proc/self/oom_score_adj") << 1000;  // the kernel kills this one first
   const rlimit no_core = {};                          // a dump for each bad asset would fill the disk
   setrlimit(RLIMIT_CORE, &no_core);
+  // Left to adapt these, glibc keeps freed textures in every thread's heap, and memory creeps up.
+  mallopt(M_MMAP_THRESHOLD, 2 << 20), mallopt(M_TRIM_THRESHOLD, 4 << 20);
   std::thread([] {
     pollfd socket = {kWorkerSocket, POLLRDHUP};
     while (poll(&socket, 1, -1) < 0) {
