@@ -9,7 +9,7 @@
 #include "app/signals.h"
 #include "app/thread_limit.h"
 #include "dataset/worker/worker.h"
-#include "render/options.h"
+#include "render/outputs.h"
 
 namespace twinlight {
 namespace {
@@ -59,17 +59,30 @@ void print_stages(const dataset::Batch& batch) {
                          stages[2].second, stages[2].first));
 }
 
+void print_start(size_t planned, std::span<const DeviceInfo> devices) {
+  std::vector<std::string> ids;
+  for (const DeviceInfo& device : devices) ids.push_back(device.id());
+  print_note(fmt::format("rendering {} on {} ({})", counted(planned, "asset"), fmt::join(ids, ", "),
+                         devices.front().name));
+}
+
+void warn_of_pictures(const dataset::Recipe& recipe, const Warn& warn) {
+  if (recipe.is_trellis() && recipe.size().width != recipe.size().height)
+    warn("TRELLIS's readers take every picture to be square");
+  std::vector<Output> outputs;
+  for (const auto& [pass, ending] : recipe.passes)
+    outputs.push_back({std::string(name_of(pass)) + ending, pass});
+  warn_if_only_for_viewing(outputs, warn);
+}
+
 void print_tally(const dataset::Batch& batch, double seconds) {
   const dataset::Batch::Tally& tally = batch.tally();
   if (tally.rendered > 0) {
     const FrameRequest& request = batch.recipe().settings.request;
     const size_t views = tally.rendered * batch.recipe().view_count;
-    std::vector<std::string> devices;
-    for (const DeviceInfo& device : batch.devices()) devices.push_back(device.id());
     print_note(fmt::format(
-        "rendered {} of {}, {}x{}, {}, on {} ({}) in {}: {:.1f} views a second", counted(views, "view"),
+        "rendered {} of {}, {}x{}, {}, in {}: {:.1f} views a second", counted(views, "view"),
         counted(tally.rendered, "asset"), request.width, request.height, name_of(request.mode),
-        fmt::join(devices, ", "), batch.devices().front().name,
         seconds < 100 ? fmt::format("{:.2f} s", seconds) : duration_text(seconds), double(views) / seconds));
     print_stages(batch);
   }
@@ -99,10 +112,9 @@ ExitCode run_batch(const BatchArguments& arguments) {
   };
   const Warn warn = warning_printer(arguments.settings.strict);
   dataset::Batch batch(arguments.inputs, arguments.folder, arguments.options, arguments.settings,
-                       {warn, asset_ended, goes_on});
+                       {warn, print_start, asset_ended, goes_on});
   views = batch.recipe().view_count;
-  if (const Size size = batch.recipe().size(); batch.recipe().is_trellis() && size.width != size.height)
-    warn("TRELLIS's readers take every picture to be square");
+  warn_of_pictures(batch.recipe(), warn);
 
   // By this name it is the running program, even after an upgrade has replaced the file.
   const bool is_complete = batch.run([&](const DeviceInfo& device, int threads) {

@@ -9,6 +9,7 @@
 #include "dataset/assets/names.h"
 #include "dataset/checksum.h"
 #include "dataset/store/contact_sheet.h"
+#include "dataset/store/standing.h"
 #include "render/device_choice.h"
 
 namespace twinlight::dataset {
@@ -18,15 +19,10 @@ namespace fs = std::filesystem;
 
 constexpr double kDefaultShareOfMemory = 0.8;
 
-// A dataset that has begun keeps its kind of device.
-std::vector<DeviceInfo> devices_for(DeviceChoice choice, const std::optional<Record>& stored) {
-  if (!choice.kind && stored && stored->contains("device"))
-    choice.kind = stored->at("device") == "cpu" ? DeviceKind::cpu : DeviceKind::cuda;
-  if (choice.kind == DeviceKind::cpu || choice.is_numbered) return {choose_device(choice)};
-  std::vector<DeviceInfo> devices = usable_devices();
-  if (devices.size() == 1) return {choose_device(choice)};
-  devices.erase(devices.begin());
-  return devices;
+DeviceKind kind_for_auto(const std::optional<Record>& stored) {
+  if (stored && stored->contains("device"))
+    return stored->at("device") == "cpu" ? DeviceKind::cpu : DeviceKind::cuda;
+  return choose_device({}).kind;
 }
 
 // Which tar an asset is in depends on all the others.
@@ -44,28 +40,23 @@ Batch::Batch(std::span<const std::string> inputs, const fs::path& folder, const 
       recipe_(options, settings),
       listener_(std::move(listener)),
       store_(folder, recipe_),
-      report_(folder, options.shard) {
-  if (const std::string& ending = recipe_.passes.front().ending;
-      options.contact_sheet && (options.assets_per_tar > 0 || (ending != ".png" && ending != ".jpg")))
-    throw UsageError("--contact-sheet needs .png or .jpg pictures, and no --tar");
+      report_(folder, options.shard),
+      reported_(read_reports(folder)),
+      device_choice_(settings.device.value_or(DeviceChoice())) {
+  if (options.contact_sheet) check_contact_sheet(folder, options.shard, recipe_);
   for (const std::string& input : inputs)
     if (std::error_code ignored; fs::equivalent(input, folder, ignored))
       throw UsageError(input + ": the output must be a folder of its own, and not an input");
-
-  read_reports(folder, [&](Outcome outcome) {
-    if (outcome.is_ok()) rendered_[outcome.name] = std::move(outcome.source);
-  });
-  assets_ = name_assets(find_assets(inputs, listener_.warn), rendered_, options.assets_per_tar > 0);
-  const std::optional<Record> stored = read_record(folder);
+  assets_ = name_assets(find_assets(inputs, listener_.warn), reported_, options.assets_per_tar > 0);
+  std::optional<Record> stored = read_record(folder);
   check_places(stored.has_value());
+  // Another shard's record may be only a moment old.
+  if (stored && options.shard.count == 1 && store_.is_unused()) stored.reset();
+  is_new_ = !stored;
 
-  devices_ = devices_for(settings.device.value_or(DeviceChoice()), stored);
-  const int available = query_cpu().processors,
-            threads = settings.threads > 0 ? min_of(settings.threads, available) : available;
-  threads_per_worker_ = divide_up(threads, int(devices_.size()));
-
+  if (!device_choice_.kind) device_choice_.kind = kind_for_auto(stored);
   record_ = recipe_.summary();
-  record_["device"] = devices_.front().kind == DeviceKind::cpu ? "cpu" : "cuda";
+  record_["device"] = device_choice_.kind == DeviceKind::cpu ? "cpu" : "cuda";
   if (options.assets_per_tar > 0) record_["assets"] = summary_of(assets_);
   for (auto& [name, value] : record_) value = as_utf8(value);
   if (stored) check_record(folder, *stored, record_);
@@ -85,59 +76,74 @@ void Batch::check_places(bool has_record) const {
     if (with_inputs.contains(place.filename()))
       throw UsageError(fmt::format("{} holds an input, and cannot also take the output of {}", place.string(),
                                    assets_[i].input.string()));
-    // Another shard may have begun meanwhile.
-    if (!has_record && fs::exists(place) && !(has_record = is_dataset(folder)))
+    if (has_record || !fs::exists(place)) continue;
+    has_record = is_dataset(folder);  // another shard may have begun meanwhile
+    if (!has_record)
       throw UsageError(fmt::format("{} exists, and no {} says what it was made with; choose another folder",
                                    place.string(), kRecordName));
   }
 }
 
-// Gives the assets that are still to be rendered.
-std::vector<size_t> Batch::take_stock() {
-  std::vector<size_t> work;
+Batch::Stock Batch::take_stock() {
+  Stock stock;
   for (size_t i = 0; i < assets_.size(); ++i) {
     if (!is_mine(i)) continue;
     ++tally_.assets;
-    const auto& [input, name, origin] = assets_[i];
-    const auto before = rendered_.find(name);
-    const bool is_packed = store_.is_packed(group_of(i)), is_reported = before != rendered_.end();
-    if (!is_packed && !store_.has(name, group_of(i))) {
-      work.push_back(i);
-      ++left_in_group_[group_of(i)];
-    } else if (is_reported ? before->second.has_changed_to(input) : is_packed && fs::exists(report_.path())) {
-      ++tally_.failed;
-      listener_.asset_ended({input, name,
-                             fmt::format("{}: {} {}; delete that to render it anew", input.string(),
-                                         is_reported ? "another file, or an older one, was rendered into"
-                                                     : "it failed before, and is missing from",
-                                         store_.place_of(name, group_of(i)).string())});
-    } else {
-      ++tally_.done_before;
+    const auto found = reported_.find(assets_[i].name);
+    const Outcome* line = found == reported_.end() ? nullptr : &found->second;
+    const std::optional<Outcome> now = standing_of(assets_[i], group_of(i), store_, line);
+    if (!now) {
+      stock.work.push_back(i), stock.outdated.insert(assets_[i].name), ++left_in_group_[group_of(i)];
+      continue;
     }
+    if (!line || now->reason != line->reason || now->source != line->source)
+      stock.outdated.insert(now->name), stock.new_lines.push_back(*now);
+    ++(now->is_ok() ? tally_.done_before : tally_.failed);
+    if (!now->is_ok()) listener_.asset_ended(*now);
   }
-  return work;
+  reported_ = {};
+  return stock;
+}
+
+void Batch::choose_devices() {
+  if (device_choice_.kind == DeviceKind::cuda && !device_choice_.is_numbered) {
+    devices_ = query_gpus();
+    std::erase_if(devices_, [](const DeviceInfo& gpu) { return !gpu.problem.empty(); });
+  }
+  if (devices_.empty()) devices_ = {choose_device(device_choice_)};
+  const int available = query_cpu().processors, wanted = recipe_.settings.threads;
+  threads_per_worker_ = divide_up(wanted > 0 ? min_of(wanted, available) : available, int(devices_.size()));
 }
 
 Crew::Rules Batch::rules_for(const WorkerCommand& command, size_t work) const {
   const double bytes = options_.memory_gigabytes ? *options_.memory_gigabytes * 1e9
                                                  : kDefaultShareOfMemory * double(usable_memory_bytes());
-  Crew::Rules rules = {
-      {}, size_t(assets_at_once(threads_per_worker_)), options_.timeout_seconds, u64(min_of(bytes, 1e18))};
+  Crew::Rules rules = {{},
+                       recipe_.checksum(),
+                       size_t(assets_at_once(threads_per_worker_)),
+                       options_.timeout_seconds,
+                       u64(min_of(bytes, 1e18))};
   for (size_t i = 0; i < min_of(devices_.size(), work); ++i)
-    rules.commands.push_back(command(devices_[i], threads_per_worker_));
+    rules.commands[devices_[i].id()] = command(devices_[i], threads_per_worker_);
   return rules;
 }
 
 bool Batch::run(const WorkerCommand& command) {
-  const std::vector<size_t> work = take_stock();
+  const auto [work, outdated, new_lines] = take_stock();
+  if (!work.empty()) choose_devices();
+  // Once it is in the record, a broken map could not be replaced.
+  if (is_new_ && recipe_.environments.size() > 1)
+    for (const EnvironmentChoice& choice : recipe_.environments) make_environment(choice);
   // A device or an environment that does not work must leave no record behind.
   Crew crew(rules_for(command, work.size()), assets_,
             {[&](size_t asset) { return store_.begin(assets_[asset].name, group_of(asset)); },
              [&](size_t asset, Draft& draft, const Notice& notice) { end_asset(asset, draft, notice); }});
-  settle_record(store_.folder(), record_);
-  std::unordered_set<std::string_view> redone;
-  for (const size_t asset : work) redone.insert(assets_[asset].name), crew.add(asset);
-  report_.keep_only([&](const Outcome& outcome) { return !redone.contains(outcome.name); });
+  if (is_new_ && options_.shard.count == 1 && is_dataset(store_.folder()) && store_.is_unused())
+    remove_record(store_.folder());
+  const Descriptor lock = settle_record(store_.folder(), record_, options_.shard);
+  report_.rewrite(outdated, new_lines);
+  for (const size_t asset : work) crew.add(asset);
+  if (!work.empty()) listener_.starting(work.size(), devices_);
   for (size_t i = 0; i < assets_.size() && recipe_.assets_per_tar > 0; i += recipe_.assets_per_tar)
     if (is_mine(i) && !left_in_group_.contains(group_of(i))) pack(group_of(i));
 
@@ -148,10 +154,6 @@ bool Batch::run(const WorkerCommand& command) {
             double(tally_.rendered + tally_.failed - failed_before) + crew.shares_in_progress(), work.size()))
       return false;
   }
-  // With nothing to match, the next try may have other options.
-  if (options_.shard.count == 1 && rendered_.empty() && tally_.failed == work.size() &&
-      tally_.rendered + tally_.done_before == 0)
-    fs::remove(store_.folder() / kRecordName);
   return true;
 }
 
@@ -166,7 +168,7 @@ void Batch::end_asset(size_t asset, Draft& draft, const Notice& notice) {
                            notice.reason,
                            notice.warnings,
                            loading + rendering + writing / threads_per_worker_,
-                           notice.source,
+                           is_ok ? notice.source : Source(),
                            is_ok ? store_.tar_name(group) : ""};
   report_.add(outcome);
   if (is_ok) store_.finish(draft);
@@ -186,16 +188,11 @@ void Batch::pack(size_t group) const {
 }
 
 fs::path Batch::write_contact_sheet() const {
-  std::map<std::string, Outcome> reported;
-  read_reports(store_.folder(), [&](Outcome outcome) {
-    if (const std::string name = outcome.name; outcome.is_ok() || !reported.contains(name))
-      reported[name] = std::move(outcome);
-  });
+  const Outcomes reported = read_reports(store_.folder());
   std::vector<Outcome> outcomes;
   for (size_t i = 0; i < assets_.size(); ++i)
-    if (is_mine(i))
-      outcomes.push_back(
-          reported.try_emplace(assets_[i].name, Outcome{assets_[i].input, assets_[i].name}).first->second);
+    if (const auto line = reported.find(assets_[i].name); is_mine(i) && line != reported.end())
+      outcomes.push_back(line->second);
   return dataset::write_contact_sheet(store_.folder(), options_.shard, recipe_, std::move(outcomes));
 }
 

@@ -18,6 +18,8 @@ class Batch {
 
   struct Listener {
     Warn warn;
+    /// Hears how many assets there are to render, if any, once the devices are chosen.
+    std::function<void(size_t planned, std::span<const DeviceInfo> devices)> starting;
     std::function<void(const Outcome&)> asset_ended;
     /// Hears how many assets' worth this run has rendered, of how many it set out to. Answers whether to go
     /// on.
@@ -43,10 +45,17 @@ class Batch {
   const std::filesystem::path& report_path() const { return report_.path(); }
 
  private:
+  struct Stock {
+    std::vector<size_t> work;
+    std::set<std::string> outdated;  // the names whose lines must go
+    std::vector<Outcome> new_lines;
+  };
+
   size_t group_of(size_t asset) const { return asset / max_of(recipe_.assets_per_tar, 1u); }
   bool is_mine(size_t asset) const { return group_of(asset) % options_.shard.count == options_.shard.index; }
   void check_places(bool has_record) const;
-  std::vector<size_t> take_stock();
+  Stock take_stock();
+  void choose_devices();
   Crew::Rules rules_for(const WorkerCommand& command, size_t work) const;
   void end_asset(size_t asset, Draft& draft, const Notice& notice);
   void pack(size_t group) const;
@@ -56,11 +65,13 @@ class Batch {
   Listener listener_;
   Store store_;
   Report report_;
-  RenderedAssets rendered_;    // as the reports have them
+  Outcomes reported_;
   std::vector<Asset> assets_;  // of all shards
   std::vector<DeviceInfo> devices_;
-  int threads_per_worker_;
+  int threads_per_worker_ = 1;
+  DeviceChoice device_choice_;
   Record record_;
+  bool is_new_;  // the folder has no record, or nothing was made with it
   std::map<size_t, size_t> left_in_group_;
   Tally tally_;
 };

@@ -11,15 +11,15 @@ namespace {
 using Kind = Notice::Kind;
 
 constexpr int kWatchMs = 50, kMostFailedStarts = 3;
+constexpr double kLongestStartSeconds = 600;  // a driver may have to compile the kernels
 
 }  // namespace
 
 Crew::Crew(Rules rules, std::span<const Asset> assets, Client client)
     : rules_(std::move(rules)), assets_(assets), client_(std::move(client)) {
-  for (const std::vector<std::string>& command : rules_.commands) {
-    Worker& worker = workers_.emplace_back();
-    worker.command = command;
-    worker.process.emplace(command);
+  for (const auto& [device, command] : rules_.commands) {
+    workers_.emplace_back().device = device;
+    start(workers_.back());
   }
   while (!std::ranges::all_of(workers_, &Worker::is_ready)) step();
 }
@@ -54,6 +54,11 @@ void Crew::step() {
   watch_memory();
 }
 
+void Crew::start(Worker& worker) const {
+  worker.is_ready = worker.is_trying_suspect = false, worker.starting_seconds = 0, worker.orders_given = 0;
+  worker.process.emplace(rules_.commands.at(worker.device));
+}
+
 void Crew::hand_out(Worker& worker) {
   const bool has_suspect = !worker.suspects.empty();
   const size_t most = has_suspect || worker.is_trying_suspect ? 1 : rules_.assets_at_once;
@@ -61,7 +66,7 @@ void Crew::hand_out(Worker& worker) {
   if (!worker.is_ready || worker.jobs.size() >= most || source.empty()) return;
   const size_t asset = source.front();
   source.pop_front();
-  worker.is_trying_suspect = has_suspect;
+  worker.is_trying_suspect = has_suspect, ++worker.orders_given;
   const Job& job = worker.jobs.emplace(asset, Job{client_.begin(asset)}).first->second;
   send_order(worker.process->socket(), {asset, assets_[asset].input, assets_[asset].name, job.draft.path()});
 }
@@ -71,20 +76,22 @@ void Crew::listen(Worker& worker) {
   if (!notice) return restart(worker, worker.process->stop());
   switch (notice->kind) {
     case Kind::ready:
+      if (notice->recipe_checksum != rules_.recipe_checksum)
+        throw FileError("the file of --cameras or --env has changed during the run");
       worker.is_ready = true, worker.failed_starts = 0;
       break;
     case Kind::working:
     case Kind::waiting: {
       Job& job = worker.jobs.at(notice->asset);
-      job.silent_seconds = 0, job.share_done = notice->share_done,
-      job.is_waiting = notice->kind == Kind::waiting;
+      job.silent_seconds = 0, job.share_done = notice->share_done;
+      job.is_loading = false, job.is_waiting = notice->kind == Kind::waiting;
       break;
     }
     case Kind::done:
     case Kind::failed:
       return end(worker, *notice);
     case Kind::broken:
-      if (!worker.is_ready) throw DeviceError(notice->reason);
+      if (!worker.is_ready) throw DeviceError(worker.device + ": " + notice->reason);
       return restart(worker, notice->reason);
     case Kind::cannot_go_on:
       throw FileError(notice->reason);
@@ -92,6 +99,10 @@ void Crew::listen(Worker& worker) {
 }
 
 void Crew::watch_time(Worker& worker, double seconds) {
+  if (!worker.is_ready &&
+      (worker.starting_seconds += seconds) > std::max(rules_.timeout_seconds, kLongestStartSeconds))
+    throw DeviceError(
+        fmt::format("{} has not started after {:.0f} s", worker.device, worker.starting_seconds));
   std::vector<size_t> silent;
   bool is_overdue = false;
   for (auto& [asset, job] : worker.jobs) {
@@ -102,8 +113,8 @@ void Crew::watch_time(Worker& worker, double seconds) {
   if (!is_overdue) return;
   const std::string reason =
       fmt::format("it made no progress for {} s; see --timeout", rules_.timeout_seconds);
-  // Trying it again would take as long, and the others are working or waiting for it.
-  if (silent.size() == 1) {
+  // Trying it again would take as long, and neither the device nor the disk can be to blame.
+  if (silent.size() == 1 && worker.jobs.at(silent.front()).is_loading) {
     worker.process->stop();
     fail(worker, silent.front(), reason);
     for (const auto& [asset, job] : worker.jobs) queue_.push_front(asset);
@@ -128,12 +139,11 @@ void Crew::watch_memory() {
 void Crew::restart(Worker& worker, const std::string& reason) {
   worker.process.reset();
   if (!worker.is_ready && ++worker.failed_starts == kMostFailedStarts)
-    throw DeviceError("cannot start: " + reason);
-  if (worker.is_trying_suspect) fail(worker, worker.jobs.begin()->first, reason);
-  for (const auto& [asset, job] : worker.jobs) worker.suspects.push_back(asset);
+    throw DeviceError(worker.device + " cannot start: " + reason);
+  if (worker.is_trying_suspect && worker.orders_given == 1) fail(worker, worker.jobs.begin()->first, reason);
+  for (const auto& [asset, job] : worker.jobs) worker.suspects.push_front(asset);
   worker.jobs.clear();
-  worker.is_ready = false;
-  worker.process.emplace(worker.command);
+  start(worker);
 }
 
 void Crew::end(Worker& worker, const Notice& notice) {

@@ -14,11 +14,12 @@
 namespace twinlight::dataset {
 
 /// A worker has several assets at a time. If it crashes, hangs or outgrows its memory, it is started anew and
-/// gets each suspect alone. Only an asset that does it again fails.
+/// gets each suspect alone. Only an asset that does it again, in a new process, fails.
 class Crew {
  public:
   struct Rules {
-    std::vector<std::vector<std::string>> commands;  // one for each worker
+    std::map<std::string, std::vector<std::string>> commands;  // of the workers, by their devices
+    u64 recipe_checksum;
     size_t assets_at_once;
     double timeout_seconds;
     u64 memory_bytes;  // for all together
@@ -45,18 +46,21 @@ class Crew {
   struct Job {
     Draft draft;
     double silent_seconds = 0, share_done = 0;
-    bool is_waiting = false;
+    bool is_waiting = false, is_loading = true;
   };
 
   struct Worker {
-    std::vector<std::string> command;
+    std::string device;
     std::map<size_t, Job> jobs;            // by asset
     std::optional<WorkerProcess> process;  // it dies before the drafts are removed
     bool is_ready = false, is_trying_suspect = false;
     int failed_starts = 0;
+    double starting_seconds = 0;
+    size_t orders_given = 0;  // to this process
     std::deque<size_t> suspects;
   };
 
+  void start(Worker& worker) const;
   void hand_out(Worker& worker);
   void listen(Worker& worker);
   void watch_time(Worker& worker, double seconds);

@@ -91,7 +91,8 @@ constexpr BatchOption kBatchOptions[] = {
      [](BatchOptions& o, Text t) { o.contact_sheet = parse_switch(t); }},
     {"timeout", "SECONDS", "An asset fails if it makes no progress for this long. Default: 120.",
      [](BatchOptions& o, Text t) { o.timeout_seconds = parse_positive(t); }},
-    {"memory-limit", "GB", "An asset fails if it takes more. Default: 80% of the machine's or container's.",
+    {"memory-limit", "GB",
+     "For all workers; an asset that needs more fails. Default: 80% of the machine's or container's.",
      [](BatchOptions& o, Text t) { o.memory_gigabytes = parse_positive(t); }},
 };
 

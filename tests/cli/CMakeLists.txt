@@ -1,5 +1,5 @@
 # Drives the program as a user does, and reads its files with NumPy and Pillow.
-set(TWINLIGHT_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with NumPy, Pillow and jsonschema, for the tests")
+set(TWINLIGHT_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with NumPy, Pillow, jsonschema and python-xlib")
 add_library(twinlight_faults MODULE faults.cpp)
 target_link_libraries(twinlight_faults PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(twinlight_faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

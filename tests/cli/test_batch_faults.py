@@ -150,6 +150,8 @@ class ResumeTest(RunTest):
         self.assertIn("the same command goes on", process.communicate()[1])
         self.assertEqual(process.returncode, -signal.SIGINT)
         self.assertEqual(self.entries("out"), ["batch.json", "report.jsonl"])
+        # Nothing was made with those options, so others may take their place.
+        self.run_program(f"batch in -o out {QUICK}")
 
     def test_shards_share_a_folder(self):
         for device in devices():
@@ -170,7 +172,8 @@ class ResumeTest(RunTest):
         first = self.start(f"batch hangs.gltf -o out {QUICK}", PRELOADED)
         self.wait_for((self.folder / "out/.hangs.unfinished").exists, first)
         time.sleep(0.2)
-        self.assert_fails(f"batch hangs.gltf -o out {QUICK}", 1, "another batch is writing it")
+        for inputs in ("hangs.gltf", "in", "in --shard 1/2"):
+            self.assert_fails(f"batch {inputs} -o out {QUICK}", 1, "another batch is writing it")
 
     @needs_faults
     def test_a_full_disk_stops_the_run(self):
@@ -183,7 +186,7 @@ class ResumeTest(RunTest):
             result = self.run_program(
                 f"batch in -o out {QUICK} {options}", 1, {**PRELOADED, "FULL_DISK_AT": place}
             )
-            self.assertRegex(result.stderr, r"\Aerror: out/.*: cannot write: No space left on device\n\Z")
+            self.assertRegex(result.stderr, r"\nerror: out/.*: cannot write: No space left on device\n\Z")
             self.assertEqual(self.reasons(), {})
             self.run_program(f"batch in -o out {QUICK} {options}")
             self.assert_same("out", "calm")
@@ -195,12 +198,51 @@ class ResumeTest(RunTest):
         before = self.contents("out")
         shutil.copytree(self.folder / "in", self.folder / "moved", copy_function=shutil.copy)
         self.assertIn("12 done before", self.run_program(f"batch moved -o out {QUICK}").stderr)
-        self.write("in/03.gltf", gltf(card()))
-        self.assertIn("out/03; delete that", self.run_program(f"batch in -o out {QUICK}", 4).stderr)
+        self.write("moved/03.gltf", gltf(card()))
+        self.run_program(f"batch moved -o out {QUICK}", 4)
+        self.assertIn("out/03 was rendered from another file", self.reasons()["03"])
+        self.assertEqual(len(self.report()), 12)
         self.assertEqual(self.contents("out"), before)
         (self.folder / "out/03/transforms.json").unlink()
-        self.assertIn("1 rendered", self.run_program(f"batch in -o out {QUICK}").stderr)
+        self.assertIn("1 rendered", self.run_program(f"batch moved -o out {QUICK}").stderr)
         self.assertNotEqual(self.contents("out")["03/mesh.ply"], before["03/mesh.ply"])
+
+        # The line of the older file stays in another report, but no longer counts.
+        self.write("moved/03.gltf", gltf(box()))
+        self.remove("out/03")
+        for rendered in (1, 0):
+            self.assertIn(
+                f"{rendered} rendered", self.run_program(f"batch moved -o out {QUICK} --shard 1/2").stderr
+            )
+
+    def test_other_files_in_its_folder_are_left_alone(self):
+        (self.folder / "out").mkdir()
+        for name in ("report.jsonl", "index.html"):
+            (self.folder / "out" / name).write_text('{"my": "own"}\n')
+        self.assert_fails(f"batch in -o out {QUICK} --contact-sheet", 2, "index.html is no contact sheet")
+        self.run_program(f"batch in/00.gltf -o out {QUICK}")
+        (self.folder / "out/01").mkdir()
+        (self.folder / "out/01/mesh.ply").write_text("mine")
+        self.assertIn(
+            "out/01 holds files that no batch made", self.run_program(f"batch in -o out {QUICK}", 4).stderr
+        )
+        self.assertEqual(self.contents("out/01"), {"mesh.ply": b"mine"})
+        self.assertEqual(self.report()[0], {"my": "own"})
+
+    def test_a_dataset_outlives_its_report(self):
+        (self.folder / "in/broken.gltf").write_text("{")
+        for options in ("", "--tar 5"):
+            self.run_program(f"batch in -o out {QUICK} {options}", 4)
+            for _ in range(2):
+                self.assertIn(
+                    "1 failed", self.run_program(f"batch in -o out {QUICK} {options} --shard 0/2", 4).stderr
+                )
+            for report in self.folder.glob("out/report*"):
+                report.unlink()
+            for _ in range(2):
+                result = self.run_program(f"batch in -o out {QUICK} {options}", 0 if options else 4)
+                self.assertRegex(result.stderr, "0 rendered, 1[23] done before")
+            self.remove("out")
 
     def test_a_dataset_keeps_its_kind_of_device(self):
         self.run_program(f"batch in/00.gltf -o out {QUICK} --device cpu")
@@ -208,6 +250,7 @@ class ResumeTest(RunTest):
         record = json.loads((self.folder / "out/batch.json").read_text())
         record["options"]["device"] = "cuda"
         self.write("out/batch.json", record)
+        self.run_program(f"batch in/00.gltf -o out {QUICK} --contact-sheet", 0, {"CUDA_VISIBLE_DEVICES": ""})
         self.assert_fails(f"batch in -o out {QUICK}", 3, "cuda", {"CUDA_VISIBLE_DEVICES": ""})
         self.assert_fails(f"batch in -o out {QUICK} --device cpu", 2, "device was 'cuda'")
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 
 from batch_support import QUICK, BatchTest
 
@@ -58,6 +59,10 @@ class InputTest(BatchTest):
         first = self.contents("out/chair")
         self.assertIn("1 rendered", self.run_program(f"batch a -o out {QUICK}").stderr)
         self.assertIn("0 rendered, 2 done before", self.run_program(f"batch a b -o out {QUICK}").stderr)
+        (self.folder / "moved").mkdir()
+        for name in "ab":
+            (self.folder / name).rename(self.folder / "moved" / name)
+        self.assertIn("0 rendered, 2 done before", self.run_program(f"batch moved -o out {QUICK}").stderr)
         self.assertEqual(self.contents("out/chair"), first)
         self.assertEqual(len(list(self.folder.glob("out/*/transforms.json"))), 2)
 
@@ -88,6 +93,11 @@ class InputTest(BatchTest):
                 (self.folder / "set" / name).write_bytes(text.encode())
                 self.assertEqual(self.names_from(f"@set/{name}"), expected)
 
+    def test_a_list_may_come_through_a_pipe(self):
+        command = ["twinlight", "batch", "@-", "-o", "out", *QUICK.split()]
+        subprocess.run(command, input=b"card.gltf\n", cwd=self.folder, check=True, capture_output=True)
+        self.assertEqual(self.statuses(), [("card", "ok")])
+
     def test_a_bad_list_names_its_line(self):
         for text, naming in (
             (b"file,id\ncard.gltf,a", "l.csv:1: the first row must name the columns"),
@@ -104,7 +114,8 @@ class InputTest(BatchTest):
 
     def test_mistakes_leave_nothing_behind(self):
         self.add_models("mine/card/card.gltf", "old/card/other.gltf")
-        (self.folder / "sky.hdr").write_text("no picture")
+        for name in ("sky.hdr", "old/a.hdr", "old/b.hdr"):
+            (self.folder / name).write_text("no picture")
         for arguments, code, naming in (
             ("modles -o out", 1, "modles: there is no such file or folder"),
             ("l.txt -o out", 2, "@l.txt"),
@@ -116,6 +127,8 @@ class InputTest(BatchTest):
             ("card.gltf -o out --layout nerfstudio --passes depth.npy", 2, "depth as .png"),
             ("card.gltf -o out --elevation 10", 2, "--cameras"),
             ("card.gltf -o out --env sky.hdr", 1, "sky.hdr"),
+            ("card.gltf -o out --env old", 1, "old/a.hdr"),
+            ("card.gltf -o out --layout nerfstudio --passes depth --fov-y 1", 2, "ends at 65.5"),
             ("card.gltf -o out --device cuda:99", 3, "cuda:99"),
             ("card.gltf -o sky.hdr", 1, "sky.hdr: cannot write"),
             ("mine -o mine", 2, "a folder of its own"),

@@ -5,7 +5,7 @@ import time
 
 import numpy as np
 from support import ProgramTest, card, devices, gltf
-from window import Window, virtual_display
+from window import Window, set_dots_per_inch, virtual_display
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 
@@ -115,6 +115,30 @@ class ViewerTest(ProgramTest):
             (self.folder / "new").write_text(card_scene(color))
             (self.folder / "new").replace(scene)
             window.wait_for_picture(has_box(color, *box), color)
+
+    def test_dropping_a_scene_and_an_environment_opens_them(self):
+        window = self.open_card()
+        (self.folder / "grün 1.toml").write_text(card_scene(GREEN))
+        window.drop(self.folder / "grün 1.toml")
+        window.wait_for_picture(lambda picture: covered(picture, GREEN).any(), "the dropped scene")
+        (self.folder / "sky.hdr").write_bytes(
+            b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n" + bytes([0, 0, 128, 129]) * 8
+        )
+        window.drop(self.folder / "sky.hdr")
+        window.wait_for_picture(
+            lambda picture: covered(picture, BLUE).any() and covered(picture, GREEN).any(), "the dropped sky"
+        )
+
+    def test_a_dense_screen_gets_twice_the_pixels(self):
+        display = self.enterContext(virtual_display())
+        set_dots_per_inch(display, 192)
+        (self.folder / "card.toml").write_text(card_scene(RED))
+        window = self.enterContext(Window(display, self.folder, f"card.toml {VIEW} --size 480x360"))
+        window.wait_for_title(", ")
+        window.xdotool("key Tab key z")
+        window.wait_for_picture(has_box(RED, 360, 240, 600, 480), "the card")
+        window.drag("480 360", "520 340", button=2)
+        window.wait_for_picture(has_box(RED, 400, 220, 640, 460), "a pan that follows the cursor")
 
     def test_keys_switch_mode_and_pass_and_show_help(self):
         window = self.open_card("--spp 2")

@@ -9,6 +9,9 @@ from pathlib import Path
 
 import numpy as np
 from PIL import ImageGrab
+from Xlib import X, Xatom
+from Xlib.display import Display
+from Xlib.protocol import event
 
 
 @contextlib.contextmanager
@@ -20,6 +23,15 @@ def virtual_display():
             yield ":" + server.stdout.readline().strip()
         finally:
             server.terminate()
+
+
+def set_dots_per_inch(display, dots):
+    """As a desktop tells its programs."""
+    with contextlib.closing(Display(display)) as server:
+        server.screen().root.change_property(
+            Xatom.RESOURCE_MANAGER, Xatom.STRING, 8, f"Xft.dpi: {dots}\n".encode()
+        )
+        server.sync()
 
 
 class Window:
@@ -82,6 +94,41 @@ class Window:
 
     def drag(self, start, end, button=1):
         self.xdotool(f"mousemove {start} mousedown {button} mousemove {end} mouseup {button}")
+
+    def drop(self, path):
+        """As a file manager does, by version 5 of the XDND protocol."""
+        with contextlib.closing(Display(self.variables["DISPLAY"])) as server:
+            atom = server.get_atom
+            source = server.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+            source.set_selection_owner(atom("XdndSelection"), X.CurrentTime)
+            target = server.create_resource_object("window", int(self.id))
+            for kind, data in (
+                ("XdndEnter", [5 << 24, atom("text/uri-list"), 0, 0]),
+                ("XdndPosition", [0, 100 << 16 | 100, X.CurrentTime, atom("XdndActionCopy")]),
+                ("XdndDrop", [0, X.CurrentTime, 0, 0]),
+            ):
+                target.send_event(
+                    event.ClientMessage(window=target, client_type=atom(kind), data=(32, [source.id, *data]))
+                )
+
+            def next_request():
+                return (
+                    server.pending_events()
+                    and (one := server.next_event()).type == X.SelectionRequest
+                    and one
+                )
+
+            request = self.wait_for(next_request, "a request for the dropped file")
+            target.change_property(request.property, request.target, 8, f"{path.as_uri()}\r\n".encode())
+            fields = {
+                name: getattr(request, name)
+                for name in ("time", "requestor", "selection", "target", "property")
+            }
+            target.send_event(event.SelectionNotify(**fields))
+            self.wait_for(
+                lambda: server.pending_events() and server.next_event().client_type == atom("XdndFinished"),
+                "the end of the drop",
+            )
 
     def cpu_ticks(self):
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().split()

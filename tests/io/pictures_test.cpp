@@ -1,6 +1,8 @@
 #include <isa-l/igzip_lib.h>
 #include <tbb/task_arena.h>
 
+#include <set>
+
 #include "io/read_picture.h"
 #include "io/write_picture.h"
 #include "scratch.h"
@@ -60,6 +62,21 @@ TEST_CASE("a PNG of many strips is exact, sound, and the same on any number of t
   state.next_out = rows.data(), state.avail_out = rows.size();
   CHECK(isal_inflate_stateless(&state) == ISAL_DECOMP_OK);
   CHECK(state.total_out == rows.size());
+}
+
+TEST_CASE("a PNG has the same bytes wherever in memory it is compressed") {
+  constexpr int kSide = 8;
+  std::vector<u8> texels = noise(4 * kSide * kSide);
+  for (u8& value : texels) value %= 3;
+  std::set<std::string> files;
+  std::vector<Bytes> spacers;  // each moves the next compressor on
+  for (int i = 0; i < 2000; ++i) {
+    MemoryFile file("a.png");
+    encode_picture(file, {file.path(), Encoding::srgb, {kSide, kSide, 4, ChannelType::uint8, texels.data()}});
+    files.emplace(as_text(file.bytes()));
+    spacers.emplace_back(70'000);
+  }
+  CHECK(files.size() == 1);
 }
 
 TEST_CASE("PNG holds each kind of value") {

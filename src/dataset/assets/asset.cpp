@@ -25,13 +25,14 @@ Source Source::of(const std::filesystem::path& file) {
   return source;
 }
 
-bool Source::has_changed_to(const std::filesystem::path& file) const try {
-  const Source now = glance_at(file);
-  if (now.path.empty()) return full_path_of(file) != path;
-  if (now.bytes != bytes) return true;
-  return (now.path != path || now.modified_ns != modified_ns) && checksum_of_file(file) != checksum;
+std::optional<Source> Source::as_found_in(const std::filesystem::path& file) const try {
+  Source now = glance_at(file);
+  if (now.path.empty()) return full_path_of(file) == path ? std::optional(*this) : std::nullopt;
+  now.checksum = checksum;
+  if (now == *this || (now.bytes == bytes && checksum_of_file(file) == checksum)) return now;
+  return std::nullopt;
 } catch (const FileError&) {
-  return true;
+  return std::nullopt;
 }
 
 std::string full_path_of(const std::filesystem::path& path) {

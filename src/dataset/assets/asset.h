@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "core/portable.h"
@@ -24,8 +25,11 @@ struct Source {
   /// Throws FileError.
   static Source of(const std::filesystem::path& file);
 
-  /// It reads the file only if that has moved or been touched. A file that is gone has not changed.
-  bool has_changed_to(const std::filesystem::path& file) const;
+  /// The same, with the file's present path and time, or nothing if the file holds something else. It is read
+  /// only if it has moved or been touched. A file that is gone has not changed.
+  std::optional<Source> as_found_in(const std::filesystem::path& file) const;
+
+  bool operator==(const Source&) const = default;
 };
 
 /// Absolute, and as JSON holds it.

@@ -42,10 +42,24 @@ struct Unnamed {
   std::string path;
 };
 
+u64 size_of(const fs::path& file) {
+  std::error_code ignored;
+  return fs::file_size(file, ignored);
+}
+
+// Every shard asks this of every asset, so a file that has moved is not read. Its own shard does that later.
+bool is_probably(const Source& earlier, const Unnamed& one) {
+  if (earlier.path == one.path) return true;
+  std::error_code ignored;
+  if (!fs::exists(earlier.path, ignored)) return earlier.bytes == size_of(one.asset->input);
+  return earlier.as_found_in(one.asset->input).has_value();
+}
+
 class Namer {
  public:
-  Namer(const RenderedAssets& rendered, bool is_for_tar) : is_for_tar_(is_for_tar) {
-    for (const auto& [name, source] : rendered) rendered_.emplace(lower_case(name), &source);
+  Namer(const Outcomes& reported, bool is_for_tar) : is_for_tar_(is_for_tar) {
+    for (const auto& [name, outcome] : reported)
+      if (!outcome.source.path.empty()) rendered_.emplace(lower_case(name), &outcome);
   }
 
   /// Names that differ only in their letter case are one on some file systems.
@@ -75,6 +89,32 @@ class Namer {
       one.asset->name = made_fit(stem_of(one).substr(0, kLongestName / 4) + "_" + checksum(one), is_for_tar_);
   }
 
+  /// An asset that name() has given a new name gets its earlier one back: by its path, or else as a copy of a
+  /// file of its name.
+  void restore_names(std::vector<Unnamed> left) {
+    const auto restore = [&](auto key_of) {
+      std::multimap<std::string, const Outcome*> earlier;
+      for (const auto& [name, outcome] : rendered_)
+        earlier.emplace(key_of(outcome->source.path, outcome->source.bytes), outcome);
+      std::erase_if(left, [&](const Unnamed& one) {
+        if (earlier.empty() || rendered_.contains(lower_case(one.asset->name))) return true;
+        for (auto [at, end] = earlier.equal_range(key_of(one.path, size_of(one.asset->input))); at != end;
+             ++at) {
+          const auto& [name, source] = std::tie(at->second->name, at->second->source);
+          if (taken_.contains(lower_case(name)) ||
+              (source.path != one.path && !source.as_found_in(one.asset->input)))
+            continue;
+          return take(one.asset->name = name);
+        }
+        return false;
+      });
+    };
+    restore([](const std::string& path, u64 /*bytes*/) { return path; });
+    restore([](const fs::path& path, u64 bytes) {
+      return fmt::format("{}/{}", path.filename().string(), bytes);
+    });
+  }
+
  private:
   template <class Suggest>
   void try_names(std::vector<Unnamed>& left, Suggest suggest) {
@@ -83,8 +123,7 @@ class Namer {
     std::erase_if(left, [&](const Unnamed& one) {
       const std::string name = made_fit(suggest(one), is_for_tar_), key = lower_case(name);
       const auto earlier = rendered_.find(key);
-      const bool is_anothers = earlier != rendered_.end() && earlier->second->path != one.path &&
-                               earlier->second->has_changed_to(one.asset->input);
+      const bool is_anothers = earlier != rendered_.end() && !is_probably(earlier->second->source, one);
       if (takers[key] > 1 || is_anothers || !take(name)) return false;
       one.asset->name = name;
       return true;
@@ -92,7 +131,7 @@ class Namer {
   }
 
   bool is_for_tar_;
-  std::unordered_map<std::string, const Source*> rendered_;
+  std::map<std::string, const Outcome*> rendered_;
   std::unordered_set<std::string> taken_;
 };
 
@@ -108,17 +147,15 @@ void check_given_name(const Asset& asset, Namer& namer, bool is_for_tar) {
 
 }  // namespace
 
-std::vector<Asset> name_assets(std::vector<Asset> assets, const RenderedAssets& rendered, bool is_for_tar) {
+std::vector<Asset> name_assets(std::vector<Asset> assets, const Outcomes& reported, bool is_for_tar) {
   std::set<std::pair<std::string, std::string>> seen;
   std::erase_if(assets, [&](const Asset& asset) {
     return !seen.emplace(absolute(asset.input).lexically_normal(), asset.name).second;
   });
 
-  Namer namer(rendered, is_for_tar);
+  Namer namer(reported, is_for_tar);
   for (const Asset& asset : assets)
     if (!asset.name.empty()) check_given_name(asset, namer, is_for_tar);
-  std::unordered_map<std::string_view, std::string_view> earlier_names;
-  for (const auto& [name, source] : rendered) earlier_names.emplace(source.path, name);
 
   // Those with an earlier name take part all the same, so that the others' names do not depend on how far
   // any shard has come.
@@ -127,10 +164,7 @@ std::vector<Asset> name_assets(std::vector<Asset> assets, const RenderedAssets& 
     if (asset.name.empty()) unnamed.push_back({&asset, full_path_of(asset.input)});
   std::ranges::sort(unnamed, {}, &Unnamed::path);
   namer.name(unnamed);
-  for (const auto& [asset, path] : unnamed)
-    if (const auto earlier = earlier_names.find(path); earlier != earlier_names.end())
-      if (const std::string name(earlier->second); !rendered.contains(asset->name) && namer.take(name))
-        asset->name = name;
+  namer.restore_names(unnamed);
   std::ranges::sort(assets, {}, &Asset::name);
   return assets;
 }

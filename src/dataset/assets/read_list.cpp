@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 #include <optional>
 
 #include "io/files.h"
@@ -89,11 +90,13 @@ fs::path start_of_paths(const std::vector<Asset>& assets, const fs::path& list) 
 }  // namespace
 
 std::vector<Asset> read_list(const fs::path& list, const Warn& warn) {
-  const Bytes bytes = naming_file(list, [&] { return read_file(list); });
+  std::ifstream file(list == "-" ? "/dev/stdin" : list);  // which may be a pipe
+  if (!file || fs::is_directory(list))
+    throw FileError(list.string() + ": " + std::generic_category().message(file ? EISDIR : errno));
+  const std::string text(std::istreambuf_iterator<char>(file), {});
   std::vector<Asset> assets;
   size_t without_file = 0;
   try {
-    const std::string_view text = as_text(bytes.span());
     assets = ending_of(list) == ".csv" || ending_of(list) == ".tsv" ? read_table(text, list, without_file)
                                                                     : read_lines(text);
   } catch (const FileError& error) {

@@ -111,6 +111,16 @@ void check_lenses(const Recipe& recipe) {
   for (const DatasetView& view : recipe.given_views) check(view.lens, recipe.given_views.front().lens);
 }
 
+// nerfstudio's depth has no other scale or format to turn to.
+void check_depths(const Recipe& recipe) {
+  constexpr double kFarthest = 65.535 - kCubeRadius;
+  if (recipe.layout != Layout::nerfstudio || !recipe.settings.request.passes.has(Pass::depth)) return;
+  for (const DatasetView& view : views_of(recipe, ""))
+    if (const double radius = glm::length(DVec3(view.to_world[3])); radius > kFarthest)
+      throw UsageError(
+          fmt::format("a camera is {:.1f} away, but the depth of --layout nerfstudio ends at 65.5", radius));
+}
+
 }  // namespace
 
 Recipe::Recipe(const BatchOptions& options, const Settings& given)
@@ -145,6 +155,7 @@ Recipe::Recipe(const BatchOptions& options, const Settings& given)
   else
     plan_views(std::get<CameraPattern>(source), options, *this);
   check_lenses(*this);
+  check_depths(*this);
   if (layout == Layout::nerf && view_count < 3)
     throw UsageError("--layout nerf needs at least 3 views: for training, validation and testing");
 }

@@ -64,10 +64,11 @@ StagedAsset stage_asset(const std::filesystem::path& input, std::string_view nam
   Staging staging = normalize(*scene, input, recipe);
 
   if (recipe.environments.empty()) scene->lights = {trellis_key_light()};
-  if (const size_t count = recipe.environments.size(); count > 1) {
+  if (const size_t count = recipe.environments.size(); count > 0) {
     const EnvironmentChoice& chosen = recipe.environments[hash(recipe.key_of(name)) % count];
-    scene->environment = make_environment(chosen);
-    staging.environment_name = std::get<std::filesystem::path>(chosen).filename();
+    if (count > 1) scene->environment = make_environment(chosen);
+    if (recipe.settings.environment.value_or(chosen) != chosen)
+      staging.environment_name = std::get<std::filesystem::path>(chosen).filename();
   }
   return {scene, staging};
 }

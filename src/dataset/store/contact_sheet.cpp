@@ -56,28 +56,40 @@ std::string section_of(const Outcome& outcome, const Recipe& recipe) {
   return html + "\n";
 }
 
+std::string name_of_page(Shard shard, size_t page) {
+  return fmt::format("index{}{}.html", suffix_of(shard), page ? fmt::format("-{}", page + 1) : "");
+}
+
 }  // namespace
+
+void check_contact_sheet(const std::filesystem::path& folder, Shard shard, const Recipe& recipe) {
+  if (const std::string& ending = recipe.passes.front().ending;
+      recipe.assets_per_tar > 0 || (ending != ".png" && ending != ".jpg"))
+    throw UsageError("--contact-sheet needs .png or .jpg pictures, and no --tar");
+  const std::filesystem::path page = folder / name_of_page(shard, 0);
+  if (exists(page) &&
+      as_text(naming_file(page, [&] { return read_file(page); }).span()).find("<title>twinlight batch") ==
+          std::string::npos)
+    throw UsageError(page.string() + " is no contact sheet, and would be replaced by one");
+}
 
 std::filesystem::path write_contact_sheet(const std::filesystem::path& folder, Shard shard,
                                           const Recipe& recipe, std::vector<Outcome> outcomes) {
   const auto failures =
       std::ranges::stable_partition(outcomes, std::not_fn(&Outcome::is_ok)).begin() - outcomes.begin();
   const size_t pages = max_of<size_t>(divide_up(outcomes.size(), kAssetsPerPage), 1);
-  const auto name_of_page = [&](size_t page) {
-    return fmt::format("index{}{}.html", suffix_of(shard), page ? fmt::format("-{}", page + 1) : "");
-  };
   for (size_t page = 0; page < pages; ++page) {
     std::string bar =
         fmt::format("<p>Assets: {}. Failed: {}. Page {} of {}.", outcomes.size(), failures, page + 1, pages);
-    if (page > 0) bar += fmt::format(" <a href=\"{}\">Previous</a>", name_of_page(page - 1));
-    if (page + 1 < pages) bar += fmt::format(" <a href=\"{}\">Next</a>", name_of_page(page + 1));
+    if (page > 0) bar += fmt::format(" <a href=\"{}\">Previous</a>", name_of_page(shard, page - 1));
+    if (page + 1 < pages) bar += fmt::format(" <a href=\"{}\">Next</a>", name_of_page(shard, page + 1));
     bar += "</p>\n";
     std::string html = kHead + bar;
     for (size_t i = page * kAssetsPerPage; i < min_of((page + 1) * kAssetsPerPage, outcomes.size()); ++i)
       html += section_of(outcomes[i], recipe);
-    publish_text(folder / name_of_page(page), pages > 1 ? html + bar : html);
+    publish_text(folder / name_of_page(shard, page), pages > 1 ? html + bar : html);
   }
-  return folder / name_of_page(0);
+  return folder / name_of_page(shard, 0);
 }
 
 }  // namespace twinlight::dataset

@@ -20,10 +20,14 @@ void move(const fs::path& from, const fs::path& to, const fs::path& last_entry =
   fs::remove(from);
 }
 
+fs::path hidden_name_of(const fs::path& target) {
+  return target.parent_path() / ("." + target.filename().string() + ".unfinished");
+}
+
 }  // namespace
 
-fs::path Draft::hidden_name_of(const fs::path& target) {
-  return target.parent_path() / ("." + target.filename().string() + ".unfinished");
+void fail_as_busy(const fs::path& path) {
+  throw WriteError(path, "another batch is writing it; give each its own --shard");
 }
 
 Draft::Draft(fs::path target, Kind kind) : target_(std::move(target)), path_(hidden_name_of(target_)) {
@@ -32,9 +36,7 @@ Draft::Draft(fs::path target, Kind kind) : target_(std::move(target)), path_(hid
   lock_ = Descriptor(open(path_.c_str(), O_CLOEXEC | (is_folder ? O_RDONLY : O_WRONLY | O_CREAT), 0666));
   if (lock_.get() < 0) fail_to_write(path_);
   // Some file systems of clusters have no locks, and shards do not need them.
-  if (flock(lock_.get(), LOCK_EX | (kind == Kind::file_of_all_shards ? 0 : LOCK_NB)) != 0 &&
-      errno == EWOULDBLOCK)
-    throw WriteError(target_, "another batch is writing it; give each its own --shard");
+  if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) fail_as_busy(target_);
   if (is_folder)
     for (const fs::path& entry : entries_of(path_)) fs::remove_all(entry);
 }

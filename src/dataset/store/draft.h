@@ -9,7 +9,7 @@ namespace twinlight::dataset {
 /// stays behind. A lock keeps two running batches from sharing it. Every failure is a WriteError.
 class Draft {
  public:
-  enum class Kind : u8 { file, folder, file_of_all_shards };  // the last waits for its lock
+  enum class Kind : u8 { file, folder };
 
   /// A folder starts empty.
   Draft(std::filesystem::path target, Kind kind);
@@ -17,7 +17,6 @@ class Draft {
   /// Removes it, unless it was published.
   ~Draft();
 
-  static std::filesystem::path hidden_name_of(const std::filesystem::path& target);
   const std::filesystem::path& path() const { return path_; }
 
   /// Into a folder that exists, the entries move one by one, with `last_entry` last.
@@ -27,6 +26,8 @@ class Draft {
   std::filesystem::path target_, path_;
   Descriptor lock_;
 };
+
+[[noreturn]] void fail_as_busy(const std::filesystem::path& path);
 
 void publish_text(const std::filesystem::path& target, std::string_view text);
 

@@ -6,6 +6,9 @@
 #include <optional>
 #include <string>
 
+#include "dataset/options.h"
+#include "dataset/store/plain_file.h"
+
 namespace twinlight::dataset {
 
 inline constexpr const char* kRecordName = "batch.json";
@@ -21,7 +24,11 @@ std::optional<Record> read_record(const std::filesystem::path& folder);
 /// Throws a UsageError that names what differs.
 void check_record(const std::filesystem::path& folder, const Record& stored, const Record& wanted);
 
-/// Writes it, or checks it if another shard was first.
-void settle_record(const std::filesystem::path& folder, const Record& wanted);
+/// Writes it, or checks it if another shard was first. While the result lives, no other run gets this share
+/// of the folder.
+Descriptor settle_record(const std::filesystem::path& folder, const Record& wanted, Shard shard);
+
+/// Throws WriteError if a batch is running there.
+void remove_record(const std::filesystem::path& folder);
 
 }  // namespace twinlight::dataset

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "dataset/store/draft.h"
 
@@ -23,32 +23,38 @@ std::string line_of(const Outcome& outcome) {
     line["reason"] = outcome.reason;
   if (!outcome.warnings.empty()) line["warnings"] = outcome.warnings;
   if (!outcome.tar.empty()) line["tar"] = outcome.tar;
-  if (const Source& source = outcome.source; outcome.is_ok())
+  if (const Source& source = outcome.source; !source.path.empty())
     line["source"] = {{"path", source.path},
                       {"bytes", source.bytes},
                       {"modified_ns", source.modified_ns},
                       {"crc64", fmt::format("{:016x}", source.checksum)}};
+  line["time"] = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
   return line.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-std::optional<Outcome> outcome_of(const std::string& text) try {
+struct Line {
+  Outcome outcome;
+  double time;
+};
+
+std::optional<Line> parse_line(const std::string& text) try {
   const Json line = Json::parse(text);
   Outcome outcome = {line.at("input"), line.at("name"), line.value("reason", ""),
                      line.value("warnings", std::vector<std::string>()), line.value("seconds", 0.0)};
   outcome.tar = line.value("tar", "");
-  if (!outcome.is_ok()) return outcome;
+  if (!line.contains("source")) return Line{outcome, line.at("time")};
   const Json& source = line.at("source");
   outcome.source = {source.at("path"), source.at("bytes"), source.at("modified_ns"),
                     std::strtoull(source.at("crc64").get<std::string>().c_str(), nullptr, 16)};
-  return outcome;
+  return Line{outcome, line.at("time")};
 } catch (const Json::exception&) {
   return std::nullopt;
 }
 
-void read_report(const fs::path& path, const std::function<void(Outcome)>& visit) {
+// Only those with their end.
+void for_each_line(const fs::path& path, const std::function<void(const std::string&)>& visit) {
   std::ifstream file(path);
-  for (std::string line; std::getline(file, line);)
-    if (std::optional<Outcome> outcome = outcome_of(line)) visit(std::move(*outcome));
+  for (std::string text; std::getline(file, text) && !file.eof();) visit(text);
 }
 
 }  // namespace
@@ -57,20 +63,31 @@ std::string suffix_of(Shard shard) {
   return shard.count > 1 ? fmt::format("-{}-of-{}", shard.index, shard.count) : "";
 }
 
-void read_reports(const fs::path& folder, const std::function<void(Outcome)>& visit) {
+Outcomes read_reports(const fs::path& folder) {
+  Outcomes newest;
+  std::map<std::string, double> times;
   std::error_code ignored;
-  std::set<fs::path> reports;
   for (const fs::path& path : fs::directory_iterator(folder, ignored))
-    if (path.filename().native().starts_with("report") && path.extension() == ".jsonl") reports.insert(path);
-  for (const fs::path& path : reports) read_report(path, visit);
+    if (path.filename().native().starts_with("report") && path.extension() == ".jsonl")
+      for_each_line(path, [&](const std::string& text) {
+        const std::optional<Line> line = parse_line(text);
+        if (line && line->time >= times[line->outcome.name])
+          times[line->outcome.name] = line->time, newest[line->outcome.name] = line->outcome;
+      });
+  return newest;
 }
 
 Report::Report(const fs::path& folder, Shard shard)
     : path_(folder / ("report" + suffix_of(shard) + ".jsonl")) {}
 
-void Report::keep_only(const std::function<bool(const Outcome&)>& keeps) const {
+void Report::rewrite(const std::set<std::string>& dropped_names, std::span<const Outcome> added) const {
   std::string text;
-  read_report(path_, [&](const Outcome& outcome) { text += keeps(outcome) ? line_of(outcome) : ""; });
+  for_each_line(path_, [&](const std::string& own) {
+    if (const std::optional<Line> line = parse_line(own);
+        !line || !dropped_names.contains(line->outcome.name))
+      text += own + "\n";
+  });
+  for (const Outcome& outcome : added) text += line_of(outcome);
   publish_text(path_, text);
 }
 

@@ -1,8 +1,8 @@
 // report.jsonl: a line for each asset. Each shard has a file of its own.
 #pragma once
 
-#include <functional>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "dataset/assets/asset.h"
@@ -15,28 +15,28 @@ struct Outcome {
   std::string reason;  // of its failure; empty if it was rendered
   std::vector<std::string> warnings;
   double seconds = 0;
-  Source source;
+  Source source;    // of what the dataset holds under this name; without a path if it holds nothing
   std::string tar;  // the file that holds it
 
   bool is_ok() const { return reason.empty(); }
 };
 
-/// By their names.
-using RenderedAssets = std::map<std::string, Source>;
+/// By the assets' names.
+using Outcomes = std::map<std::string, Outcome>;
 
 /// What a shard adds to the names of its own files.
 std::string suffix_of(Shard shard);
 
-/// Visits the lines of every shard's report. A line that a kill has cut short is left out.
-void read_reports(const std::filesystem::path& folder, const std::function<void(Outcome)>& visit);
+/// The newest line for each asset, of all shards.
+Outcomes read_reports(const std::filesystem::path& folder);
 
 class Report {
  public:
   Report(const std::filesystem::path& folder, Shard shard);
 
   const std::filesystem::path& path() const { return path_; }
-  /// These two throw WriteError.
-  void keep_only(const std::function<bool(const Outcome&)>& keeps) const;
+  /// These two throw WriteError. The first also drops a line that a kill has cut short.
+  void rewrite(const std::set<std::string>& dropped_names, std::span<const Outcome> added) const;
   void add(const Outcome& outcome) const;
 
  private:

@@ -48,9 +48,18 @@ bool Store::has(const std::string& name, size_t group) const {
   return fs::exists(has_tars_ ? pieces_of(group) / name : folder_ / name / last_file_);
 }
 
+bool Store::is_unused() const {
+  return std::ranges::all_of(fs::directory_iterator(folder_), [](const fs::directory_entry& entry) {
+    return is_reserved_name(entry.path().filename().native()) || entry.path().extension() == ".unfinished" ||
+           fs::is_empty(entry);
+  });
+}
+
 Draft Store::begin(const std::string& name, size_t group) const {
-  return has_tars_ ? Draft(pieces_of(group) / name, Draft::Kind::file)
-                   : Draft(folder_ / name, Draft::Kind::folder);
+  Draft draft = has_tars_ ? Draft(pieces_of(group) / name, Draft::Kind::file)
+                          : Draft(folder_ / name, Draft::Kind::folder);
+  if (has(name, group)) fail_as_busy(place_of(name, group));
+  return draft;
 }
 
 void Store::finish(Draft& draft) const { draft.publish(has_tars_ ? "" : last_file_); }

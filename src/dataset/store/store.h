@@ -24,6 +24,9 @@ class Store {
   /// Whether the asset is finished, as a folder or as a piece.
   bool has(const std::string& name, size_t group) const;
 
+  /// Whether the folder has nothing in it but a batch's own lists and drafts.
+  bool is_unused() const;
+
   /// For a Package to fill.
   Draft begin(const std::string& name, size_t group) const;
   void finish(Draft& draft) const;

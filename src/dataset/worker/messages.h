@@ -42,12 +42,13 @@ struct Notice {
   std::vector<std::string> warnings;
   Source source;
   StageSeconds seconds;
+  u64 recipe_checksum = 0;  // when ready
 };
 
 /// Each message is one packet, so threads may share a socket. Sending to an end that has closed does nothing,
 /// and receiving from it gives nothing.
-void send_order(int socket, const Order& order);
-void send_notice(int socket, const Notice& notice);
+void send_order(int socket, Order order);
+void send_notice(int socket, Notice notice);
 std::optional<Order> receive_order(int socket);
 std::optional<Notice> receive_notice(int socket);
 

@@ -78,6 +78,7 @@ void work_for_batch(const BatchOptions& options, const Settings& settings) {
   Notice notice = {Kind::ready};
   attempt(notice, Kind::cannot_go_on, [&] {
     recipe.emplace(options, settings);
+    notice.recipe_checksum = recipe->checksum();
     workshop.emplace(*recipe, choose_device(settings.device.value_or(DeviceChoice())), settings.threads);
   });
   send_notice(kWorkerSocket, notice);

@@ -68,21 +68,28 @@ struct Strip {
 };
 
 Strip compress(Bytes filtered, bool is_last) {
-  // What does not compress is stored, with a few bytes for every 64 KiB.
-  Strip strip = {.deflated = Bytes(filtered.size() + 1024),
+  // What does not compress grows a little.
+  Strip strip = {.deflated = Bytes(filtered.size() * 9 / 8 + 1024),
                  .filtered_size = filtered.size(),
                  .adler = isal_adler32(1, filtered.data(), filtered.size())};
   Bytes scratch(ISAL_DEF_LVL1_DEFAULT);
   const auto stream = std::make_unique<isal_zstream>();
-  isal_deflate_stateless_init(stream.get());
+  isal_deflate_init(stream.get());
   stream->level = 1;
   stream->level_buf = scratch.data(), stream->level_buf_size = scratch.size();
-  stream->next_in = filtered.data(), stream->avail_in = filtered.size();
-  stream->next_out = strip.deflated.data(), stream->avail_out = strip.deflated.size();
+  // With no history, ISA-L 2.30 hashes the stream's address in place of the third byte, and about one strip
+  // in 500 comes out differently each run. So the first byte is a stored block, and the dictionary of the
+  // rest.
+  const u8 first_block[] = {0, 1, 0, 0xfe, 0xff, filtered.data()[0]};
+  isal_deflate_set_dict(stream.get(), filtered.data(), 1);
+  stream->next_in = filtered.data() + 1, stream->avail_in = filtered.size() - 1;
+  stream->next_out = std::ranges::copy(first_block, strip.deflated.data()).out;
+  stream->avail_out = strip.deflated.size() - sizeof first_block;
   stream->flush = is_last ? NO_FLUSH : FULL_FLUSH;
   stream->end_of_stream = is_last;
-  if (isal_deflate_stateless(stream.get()) != COMP_OK) throw std::logic_error("ISA-L could not compress");
-  strip.deflated_size = stream->total_out;
+  if (isal_deflate(stream.get()) != COMP_OK || stream->avail_out == 0)
+    throw std::logic_error("ISA-L could not compress");
+  strip.deflated_size = strip.deflated.size() - stream->avail_out;
   return strip;
 }
 
