@@ -99,8 +99,8 @@ void Crew::listen(Worker& worker) {
 }
 
 void Crew::watch_time(Worker& worker, double seconds) {
-  if (!worker.is_ready &&
-      (worker.starting_seconds += seconds) > std::max(rules_.timeout_seconds, kLongestStartSeconds))
+  if (!worker.is_ready) worker.starting_seconds += seconds;
+  if (worker.starting_seconds > kLongestStartSeconds)
     throw DeviceError(
         fmt::format("{} has not started after {:.0f} s", worker.device, worker.starting_seconds));
   std::vector<size_t> silent;

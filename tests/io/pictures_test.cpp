@@ -66,13 +66,16 @@ TEST_CASE("a PNG of many strips is exact, sound, and the same on any number of t
 
 TEST_CASE("a PNG has the same bytes wherever in memory it is compressed") {
   constexpr int kSide = 8;
+  // Blank at first, like most renders, so it matters how the compressor remembers its first bytes.
   std::vector<u8> texels = noise(4 * kSide * kSide);
-  for (u8& value : texels) value %= 3;
+  std::fill_n(texels.begin(), texels.size() * 3 / 4, 0);
+  tbb::task_arena one_thread(1);
   std::set<std::string> files;
   std::vector<Bytes> spacers;  // each moves the next compressor on
-  for (int i = 0; i < 2000; ++i) {
+  for (int i = 0; i < 5000; ++i) {
     MemoryFile file("a.png");
-    encode_picture(file, {file.path(), Encoding::srgb, {kSide, kSide, 4, ChannelType::uint8, texels.data()}});
+    const Pixels pixels = {kSide, kSide, 4, ChannelType::uint8, texels.data()};
+    one_thread.execute([&] { encode_picture(file, {file.path(), Encoding::srgb, pixels}); });
     files.emplace(as_text(file.bytes()));
     spacers.emplace_back(70'000);
   }

@@ -15,6 +15,7 @@ inline constexpr int kRefillingBlocksPerSm =
 
 template <class Walk, class Job>
 __global__ void __launch_bounds__(kBlockSize, (kRefillingBlocksPerSm<Walk, Job>))
+    // NOLINTNEXTLINE(readability-function-cognitive-complexity): its loops share one walk's registers
     refilling_kernel(const __grid_constant__ Job job, const u32* ray_count, u32* claimed) {
   // A step costs as much for one lane as for all, so the rarer steps wait for this many.
   constexpr u32 kLanesForRefill = 8, kLanesForTriangles = 8;
@@ -24,7 +25,6 @@ __global__ void __launch_bounds__(kBlockSize, (kRefillingBlocksPerSm<Walk, Job>)
   typename Walk::Stack stack;
   Walk walk;
   walk.stop();
-  const auto fewest_for_triangles = [&] { return lanes(walk.wants_node()) > 0 ? kLanesForTriangles : 1; };
   u32 index = kNone;
   u32 next = 0, end = 0;  // rays that the warp has claimed but not started
   for (;;) {
@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(kBlockSize, (kRefillingBlocksPerSm<Walk, Job>)
     const u32 fewest_busy = drained ? 1 : kWarpSize - kLanesForRefill + 1;
     do {
       if (walk.wants_node()) walk.visit_node(job.tree, stack);
-      while (lanes(walk.wants_triangle()) >= fewest_for_triangles())
+      while (lanes(walk.wants_triangle()) >= (lanes(walk.wants_node()) > 0 ? kLanesForTriangles : 1))
         if (walk.wants_triangle()) walk.test_triangle(job.tree, index, job.is_solid);
     } while (lanes(!walk.is_done()) >= fewest_busy);
   }
