@@ -53,7 +53,7 @@ def match_cycles(contest: Contest, models: list[Path], denoisers: list[str], vie
     for denoiser, samples in counts.items():
         peer = f"Cycles, {samples} samples, denoiser {denoiser}"
         print_match(
-            f"{len(models)} samples, `path`",
+            f"{len(models)} glTF samples, `path`",
             len(models) * views,
             own,
             peer,
@@ -76,7 +76,7 @@ def main() -> None:
     add(
         "--denoisers",
         nargs="+",
-        default=["fast", "off"],
+        default=["high", "fast"],
         choices=["off", "fast", "balanced", "high"],
         help="of Cycles",
     )
