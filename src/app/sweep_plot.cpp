@@ -56,9 +56,14 @@ std::string line(const std::vector<DVec2>& points, const char* color, double wid
 
 std::string drawn(const Chart& chart, double left) {
   std::string text = fmt::format("<g transform='translate({} 64)'>\n", left);
+  constexpr double kLetterWidth = 8;
+  double free_from = -INFINITY;
   for (const auto& [value, name] : chart.x_ticks) {
     const double x = chart.place_of({value, 1}).x;
-    text += line({{x, 0}, {x, kHeight}}, "#ddd", 1) + label({x, kHeight + 16}, "middle", name);
+    text += line({{x, 0}, {x, kHeight}}, "#ddd", 1);
+    const double half_width = kLetterWidth * double(name.size()) / 2;
+    if (x - half_width >= free_from)
+      text += label({x, kHeight + 16}, "middle", name), free_from = x + half_width;
   }
   for (const auto& [value, name] : chart.y_ticks) {
     const double y = chart.place_of({1, value}).y;
@@ -72,7 +77,8 @@ std::string drawn(const Chart& chart, double left) {
     const double y = kHeight + 58;
     text += line(places, series.color, 2, series.is_dashed) +
             line({{x, y}, {x + 16, y}}, series.color, 2, series.is_dashed);
-    text += label({x + 20, y + 4}, "start", series.name, series.color), x += 110;
+    text += label({x + 20, y + 4}, "start", series.name, series.color);
+    x += 30 + kLetterWidth * double(std::string_view(series.name).size());
   }
   return text + "</g>\n";
 }

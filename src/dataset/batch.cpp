@@ -150,9 +150,8 @@ bool Batch::run(const WorkerCommand& command) {
   const size_t failed_before = tally_.failed;
   while (crew.has_work()) {
     crew.step();
-    if (!listener_.progress(
-            double(tally_.rendered + tally_.failed - failed_before) + crew.shares_in_progress(), work.size()))
-      return false;
+    const size_t planned = work.size() - (tally_.failed - failed_before);
+    if (!listener_.progress(double(tally_.rendered) + crew.shares_in_progress(), planned)) return false;
   }
   return true;
 }

@@ -21,8 +21,8 @@ class Batch {
     /// Hears how many assets there are to render, if any, once the devices are chosen.
     std::function<void(size_t planned, std::span<const DeviceInfo> devices)> starting;
     std::function<void(const Outcome&)> asset_ended;
-    /// Hears how many assets' worth this run has rendered, of how many it set out to. Answers whether to go
-    /// on.
+    /// Hears how many assets' worth this run has rendered, of those that have not failed. Answers whether to
+    /// go on.
     std::function<bool(double done, size_t planned)> progress;
   };
 
