@@ -26,7 +26,7 @@ def print_rates(contest: Contest, device: str, sets: dict[str, list[Path]]) -> N
                 views * len(models),
                 contest.batch(models, f"--device={device} --mode={mode} --views={views}"),
             )
-            print(f"| {name} | `{mode}` | {images} | {seconds:.1f} | {images / seconds:.1f} |", flush=True)
+            print(f"| {name} | `{mode}` | {images} | {seconds:.1f} | {images / seconds:.2f} |", flush=True)
     print()
 
 

@@ -78,7 +78,7 @@ std::string drawn(const Chart& chart, double left) {
     text += line(places, series.color, 2, series.is_dashed) +
             line({{x, y}, {x + 16, y}}, series.color, 2, series.is_dashed);
     text += label({x + 20, y + 4}, "start", series.name, series.color);
-    x += 30 + kLetterWidth * double(std::string_view(series.name).size());
+    x += 30 + kLetterWidth * double(series.name.size());
   }
   return text + "</g>\n";
 }

@@ -56,6 +56,7 @@ Batch::Batch(std::span<const std::string> inputs, const fs::path& folder, const 
 
   if (!device_choice_.kind) device_choice_.kind = kind_for_auto(stored);
   record_ = recipe_.summary();
+  recipe_checksum_ = checksum_of(record_);
   record_["device"] = device_choice_.kind == DeviceKind::cpu ? "cpu" : "cuda";
   if (options.assets_per_tar > 0) record_["assets"] = summary_of(assets_);
   for (auto& [name, value] : record_) value = as_utf8(value);
@@ -107,8 +108,8 @@ Batch::Stock Batch::take_stock() {
 
 void Batch::choose_devices() {
   if (device_choice_.kind == DeviceKind::cuda && !device_choice_.is_numbered) {
-    devices_ = query_gpus();
-    std::erase_if(devices_, [](const DeviceInfo& gpu) { return !gpu.problem.empty(); });
+    devices_ = usable_devices();
+    devices_.erase(devices_.begin());  // the CPU
   }
   if (devices_.empty()) devices_ = {choose_device(device_choice_)};
   const int available = query_cpu().processors, wanted = recipe_.settings.threads;
@@ -119,7 +120,7 @@ Crew::Rules Batch::rules_for(const WorkerCommand& command, size_t work) const {
   const double bytes = options_.memory_gigabytes ? *options_.memory_gigabytes * 1e9
                                                  : kDefaultShareOfMemory * double(usable_memory_bytes());
   Crew::Rules rules = {{},
-                       recipe_.checksum(),
+                       recipe_checksum_,
                        size_t(assets_at_once(threads_per_worker_)),
                        options_.timeout_seconds,
                        u64(min_of(bytes, 1e18))};

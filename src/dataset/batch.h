@@ -71,6 +71,7 @@ class Batch {
   int threads_per_worker_ = 1;
   DeviceChoice device_choice_;
   Record record_;
+  u64 recipe_checksum_;
   bool is_new_;  // the folder has no record, or nothing was made with it
   std::map<size_t, size_t> left_in_group_;
   Tally tally_;

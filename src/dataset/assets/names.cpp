@@ -94,8 +94,10 @@ class Namer {
   void restore_names(std::vector<Unnamed> left) {
     const auto restore = [&](auto key_of) {
       std::multimap<std::string, const Outcome*> earlier;
+      // Mostly all have their names already, and then no file is looked at.
       for (const auto& [name, outcome] : rendered_)
-        earlier.emplace(key_of(outcome->source.path, outcome->source.bytes), outcome);
+        if (!taken_.contains(name))
+          earlier.emplace(key_of(outcome->source.path, outcome->source.bytes), outcome);
       std::erase_if(left, [&](const Unnamed& one) {
         if (earlier.empty() || rendered_.contains(lower_case(one.asset->name))) return true;
         for (auto [at, end] = earlier.equal_range(key_of(one.path, size_of(one.asset->input))); at != end;

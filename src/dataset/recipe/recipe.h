@@ -26,7 +26,6 @@ struct Recipe {
 
   /// As the names and values of options. Two recipes with the same summary give the same files.
   std::map<std::string, std::string> summary() const;
-  u64 checksum() const;
 
   Layout layout;
   Settings settings;

@@ -95,10 +95,4 @@ std::map<std::string, std::string> Recipe::summary() const {
   };
 }
 
-u64 Recipe::checksum() const {
-  u64 sum = 0;
-  for (const auto& [name, value] : summary()) sum = checksum_of(as_bytes(value + "\n"), sum);
-  return sum;
-}
-
 }  // namespace twinlight::dataset

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "core/stopwatch.h"
+#include "dataset/checksum.h"
 #include "dataset/worker/workshop.h"
 #include "render/device_choice.h"
 
@@ -78,7 +79,7 @@ void work_for_batch(const BatchOptions& options, const Settings& settings) {
   Notice notice = {Kind::ready};
   attempt(notice, Kind::cannot_go_on, [&] {
     recipe.emplace(options, settings);
-    notice.recipe_checksum = recipe->checksum();
+    notice.recipe_checksum = checksum_of(recipe->summary());
     workshop.emplace(*recipe, choose_device(settings.device.value_or(DeviceChoice())), settings.threads);
   });
   send_notice(kWorkerSocket, notice);
