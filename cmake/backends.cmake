@@ -16,11 +16,11 @@ endif()
 
 # What all of our code is compiled with. Without contraction, both devices round alike.
 add_library(twinlight_options INTERFACE)
-target_include_directories(twinlight_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(twinlight_options INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(twinlight_options INTERFACE glm::glm)
 target_compile_definitions(twinlight_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:GLM_FORCE_INLINE> GLM_FORCE_XYZW_ONLY)
 set(host_flags -Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off -fno-math-errno
-               -fno-trapping-math)
+               -fno-trapping-math -fno-semantic-interposition)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND host_flags -Wno-subobject-linkage)  # it takes joined sources for headers
 endif()

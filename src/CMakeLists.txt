@@ -1,11 +1,11 @@
 # A folder includes only from itself and from those before it.
-set(layers core compute scene io post shading bvh raster trace render dataset viewer app)
+set(layers core compute scene io post shading bvh raster trace render dataset library viewer app)
 
 # Host code that kernels may call.
 add_library(twinlight_host STATIC)
 target_link_libraries(twinlight_host PUBLIC twinlight_options TBB::tbb fmt::fmt)
 
-# The library: Renderer, with every backend behind it.
+# Renderer, with every backend behind it.
 set_source_files_properties(${TWINLIGHT_SEALED_BACKENDS} PROPERTIES GENERATED ON EXTERNAL_OBJECT ON)
 add_library(twinlight_render STATIC ${TWINLIGHT_SEALED_BACKENDS})
 add_dependencies(twinlight_render twinlight_sealed_backends)

@@ -2,7 +2,7 @@ add_executable(raster_bench)
 twinlight_sources(raster_bench contest.cpp generated_scenes.cpp main.cpp measure.cpp models.cpp prepare_table.cpp
                                shaded_table.cpp untuned_table.cpp visibility_table.cpp)
 target_include_directories(raster_bench PRIVATE .)
-target_link_libraries(raster_bench PRIVATE bench_table twinlight_render CLI11::CLI11)
+target_link_libraries(raster_bench PRIVATE bench_table twinlight_library CLI11::CLI11)
 
 find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
 if(TARGET OpenGL::OpenGL AND TARGET OpenGL::EGL)

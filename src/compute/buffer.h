@@ -47,6 +47,11 @@ class Buffer {
     return data_;
   }
 
+  /// The values where kernels can read them: in place, or else as assign() gives them.
+  const T* reach(Device& device, std::span<const T> values) {
+    return device.holds(values.data()) ? values.data() : assign(device, values);
+  }
+
   void fill_bytes(int value) {
     if (data_) device_->fill_bytes(data_, value, count_ * sizeof(T));
   }

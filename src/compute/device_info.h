@@ -24,6 +24,9 @@ struct DeviceInfo {
   std::string id() const { return kind == DeviceKind::cpu ? "cpu" : "cuda:" + std::to_string(index); }
 };
 
+inline constexpr const char* kCudaAfterFork =
+    "CUDA cannot be used in a process that was forked after it had started; spawn the workers instead";
+
 DeviceInfo query_cpu();
 
 /// Never empty: where there is no GPU, driver or CUDA build, the one entry's `problem` says so.

@@ -1,6 +1,8 @@
 #include <cuda_runtime.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "compute/cuda/check.cuh"
 #include "compute/device_info.h"
@@ -13,6 +15,7 @@ std::string version_text(int version) {
 }
 
 std::string why_no_gpu(cudaError_t error) {
+  if (error == cudaErrorInitializationError) return kCudaAfterFork;
   int driver = 0;
   check(cudaDriverGetVersion(&driver));
   if (driver == 0) return "no NVIDIA driver is installed";
@@ -55,7 +58,11 @@ DeviceInfo describe(int index) {
 
 std::vector<DeviceInfo> query_gpus() {
   int count = 0;
-  const cudaError_t error = cudaGetDeviceCount(&count);
+  // A forked process would be given its parent's count.
+  static std::atomic<pid_t> starter = 0;
+  const cudaError_t error =
+      starter != 0 && starter != getpid() ? cudaErrorInitializationError : cudaGetDeviceCount(&count);
+  if (error == cudaSuccess) starter = getpid();
   if (error != cudaSuccess || count == 0) {
     DeviceInfo absent;
     absent.kind = DeviceKind::cuda;

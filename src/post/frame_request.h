@@ -64,6 +64,7 @@ struct FrameRequest {
   WorkLimits limits;
   /// For each pass, memory of the device that is to get it in place of the renderer's own, or null.
   std::array<void*, kPassCount> targets = {};
+  bool waits = true;  // otherwise the frame may still be in the device's stream when render() returns
 
   bool is_denoised(Pass pass) const { return passes.has(pass) && denoised.has(pass); }
   bool is_denoised() const { return is_denoised(Pass::display) || is_denoised(Pass::color); }

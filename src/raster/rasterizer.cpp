@@ -59,7 +59,8 @@ Rasterizer::PlacedLights::PlacedLights(Device& device, const DeviceScene& scene,
 
 void Rasterizer::note(const SceneChanges& changes) {
   shadow_maps_.reset(), lights_.reset();
-  if (changes.shapes) visibility_.reset();
+  if (changes.shapes) visibility_.reset(), bent_meshes_.clear();
+  if (visibility_) bent_meshes_.insert(changes.bent_meshes.begin(), changes.bent_meshes.end());
   if (visibility_ && (changes.materials || changes.textures)) visibility_->note_new_materials();
   if (changes.textures) textures_.reset();
   if (changes.environment) blurred_environment_.reset();
@@ -67,6 +68,8 @@ void Rasterizer::note(const SceneChanges& changes) {
 
 void Rasterizer::prepare(const FrameRequest& request) {
   if (!visibility_) visibility_.emplace(device_, scene_);
+  for (const u32 mesh : bent_meshes_) visibility_->refit(mesh);
+  bent_meshes_.clear();
   if (request.mode != Mode::raster || !is_shaded(request)) return;
   if (!textures_) textures_.emplace(device_, scene_.textures());
   if (!blurred_environment_) blurred_environment_ = blur_environment(device_, scene_.view().environment);
@@ -149,8 +152,8 @@ bool Rasterizer::render_all(std::span<const View> views, const FrameRequest& req
       const FilmRegion region = {int(first), int(own.size()), row, min_of(rows, film.height - row)};
       const auto goes_on = [&](size_t samples) {
         if (!progress) return true;
-        device_.synchronize();
         done += double(samples) * region.view_count * region.row_count;
+        if (done < total) device_.synchronize();
         return progress(done / total) || !request.step || done == total;
       };
       if (!render_region(frame, region, shadows, goes_on)) return false;

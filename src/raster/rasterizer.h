@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "raster/lighting/shadow_maps.h"
 #include "raster/resolve/resolve.h"
@@ -65,6 +66,7 @@ class Rasterizer {
   Device& device_;
   const DeviceScene& scene_;
   std::optional<Visibility> visibility_;
+  std::set<u32> bent_meshes_;  // since its clusters were fitted
   // What only colour and albedo need.
   std::optional<FilteredTextures> textures_;
   std::optional<GridBuffer> blurred_environment_;

@@ -13,6 +13,10 @@ class Backend {
   virtual void load(std::shared_ptr<const Scene> scene) = 0;
   /// Without a scene, it keeps the one that it has.
   virtual void update(std::shared_ptr<const Scene> scene, const SceneChanges& changes) = 0;
+  virtual void move_vertices(u32 mesh, const Vec3* positions, const Vec3* normals) = 0;
+  virtual void download_vertices(u32 mesh, Vec3* positions, Vec3* normals) = 0;
+  virtual void cast_rays(const RayRequest& request) = 0;
+  virtual void* stream() const = 0;
   virtual void time_stages(bool enabled) = 0;
   virtual FrameStatistics render(std::span<const Camera> cameras, const FrameRequest& request,
                                  const Progress& progress) = 0;

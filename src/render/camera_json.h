@@ -8,6 +8,7 @@
 #include "io/broken_json.h"
 #include "io/files.h"
 #include "post/frame_request.h"
+#include "scene/camera.h"
 
 namespace twinlight::camera_json {
 
@@ -41,14 +42,6 @@ inline int side(const Json& object, const char* key) {
   if (value < 1 || value > kMaxImageSide || value != std::floor(value))
     throw FileError(fmt::format("'{}' must be a whole number from 1 to {}", key, kMaxImageSide));
   return int(value);
-}
-
-inline bool is_rigid(const DMat4& matrix) {
-  constexpr double kTolerance = 1e-3;  // lets a matrix through that was printed with four decimals
-  const DMat3 rotation(matrix), product = glm::transpose(rotation) * rotation;
-  for (int column = 0; column < 3; ++column)
-    if (!(glm::length(product[column] - DMat3(1)[column]) < kTolerance)) return false;
-  return glm::determinant(rotation) > 0 && glm::transpose(matrix)[3] == DVec4(0, 0, 0, 1);
 }
 
 inline DMat4 read_pose(const Json& object, const char* key) {

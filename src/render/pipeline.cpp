@@ -5,6 +5,7 @@
 #include "raster/rasterizer.h"
 #include "render/backend.h"
 #include "shading/device_scene.h"
+#include "shading/vertex_mover.h"
 #include "shading/view.h"
 #include "trace/path_tracer.h"
 
@@ -23,14 +24,13 @@ class Pipeline final : public Backend {
   }
 
   void update(std::shared_ptr<const Scene> scene, const SceneChanges& changes) override {
-    if (!loaded_) throw UsageError("no scene is loaded");
+    use_scene();
     const size_t count = (scene ? *scene : loaded_->scene.source()).objects.size();
     for (const ObjectMove& move : changes.moves)
       if (move.object >= count)
         throw UsageError("cannot move object " + std::to_string(move.object) + ": the scene has " +
                          std::to_string(count) + ", counted from 0");
-    device_.make_current();
-    loaded_->path_tracer.note(changes), loaded_->rasterizer.note(changes);
+    loaded_->note(changes);
     try {
       if (scene) loaded_->scene.update(device_, std::move(scene), changes);
       loaded_->scene.move_objects(device_, changes.moves);
@@ -40,12 +40,35 @@ class Pipeline final : public Backend {
     }
   }
 
+  void move_vertices(u32 mesh, const Vec3* positions, const Vec3* normals) override {
+    use_scene();
+    loaded_->mover.move(device_, loaded_->scene, mesh, positions, normals);
+    loaded_->note({.bent_meshes = {mesh}});
+  }
+
+  void download_vertices(u32 mesh, Vec3* positions, Vec3* normals) override {
+    use_scene();
+    const LooseVertices& loose = loaded_->scene.source().meshes[mesh].loose.value();
+    const SceneView& view = loaded_->scene.view();
+    loaded_->mover.renew_normals(device_, loaded_->scene);
+    device_.copy(positions, view.positions + loose.first_position, loose.count);
+    if (loose.first_normal != kNone) device_.copy(normals, view.normals + loose.first_normal, loose.count);
+  }
+
+  void cast_rays(const RayRequest& request) override {
+    use_scene();
+    loaded_->mover.renew_normals(device_, loaded_->scene);
+    loaded_->path_tracer.cast(request);
+    device_.synchronize();
+  }
+
+  void* stream() const override { return device_.stream(); }
+
   void time_stages(bool enabled) override { device_.time_stages(enabled); }
 
   FrameStatistics render(std::span<const Camera> cameras, const FrameRequest& request,
                          const Progress& progress) override {
-    if (!loaded_) throw UsageError("no scene is loaded");
-    device_.make_current();
+    use_scene();
     std::vector<View> views;
     for (const Camera& camera : cameras)
       views.push_back(View::of(camera, loaded_->scene.origin(), request.width, request.height));
@@ -53,10 +76,12 @@ class Pipeline final : public Backend {
 
     FrameStatistics statistics;
     const Stopwatch building;
+    if (film.wants_color() || film.wants_normals() || film.albedo)
+      loaded_->mover.renew_normals(device_, loaded_->scene);
     Rasterizer* rasterizer = request.mode == Mode::path ? nullptr : &loaded_->rasterizer;
     if (rasterizer) rasterizer->prepare(request);
     if (request.mode != Mode::raster) loaded_->path_tracer.prepare(request, views.size());
-    device_.synchronize();
+    if (request.waits) device_.synchronize();
     statistics.build_ms = building.milliseconds();
 
     if (request.mode != Mode::raster) {
@@ -68,7 +93,7 @@ class Pipeline final : public Backend {
       statistics.samples = statistics.most_samples = rasterizer->render(views, request, film, progress);
     }
     statistics.stages_ms = device_.end_stages();
-    device_.synchronize();
+    if (request.waits) device_.synchronize();
     statistics.peak_bytes = device_.peak_bytes();
     return statistics;
   }
@@ -89,10 +114,21 @@ class Pipeline final : public Backend {
     Loaded(Device& device, std::shared_ptr<const Scene> source)
         : scene(device, std::move(source)), path_tracer(device, scene), rasterizer(device, scene) {}
 
+    void note(const SceneChanges& changes) {
+      path_tracer.note(changes), rasterizer.note(changes);
+      if (changes.shapes) mover = {};
+    }
+
     DeviceScene scene;
+    VertexMover mover;
     PathTracer path_tracer;
     Rasterizer rasterizer;
   };
+
+  void use_scene() {
+    if (!loaded_) throw UsageError("no scene is loaded");
+    device_.make_current();
+  }
 
   Device device_;
   FrameBuffers frame_;

@@ -45,6 +45,18 @@ void Renderer::move_objects(std::span<const ObjectMove> moves) {
   if (!moves.empty()) backend_->update(nullptr, {.moves = {moves.begin(), moves.end()}});
 }
 
+void Renderer::move_vertices(u32 mesh, const Vec3* positions, const Vec3* normals) {
+  backend_->move_vertices(mesh, positions, normals);
+}
+
+void Renderer::download_vertices(u32 mesh, Vec3* positions, Vec3* normals) {
+  backend_->download_vertices(mesh, positions, normals);
+}
+
+void Renderer::cast_rays(const RayRequest& request) { backend_->cast_rays(request); }
+
+void* Renderer::stream() const { return backend_->stream(); }
+
 void Renderer::time_stages(bool enabled) { backend_->time_stages(enabled); }
 
 FrameStatistics Renderer::render(std::span<const Camera> cameras, const FrameRequest& request,

@@ -6,6 +6,7 @@
 
 #include "compute/device_info.h"
 #include "post/frame_request.h"
+#include "post/ray_request.h"
 #include "render/statistics.h"
 #include "scene/changes.h"
 
@@ -35,6 +36,20 @@ class Renderer {
   /// built for the meshes is kept. Throws UsageError, and moves nothing, if an object is absent or a number
   /// is not finite.
   void move_objects(std::span<const ObjectMove> moves);
+
+  /// Gives a mesh's loose vertices new places, until the shapes change. The arrays may be in the memory of
+  /// the host or of the device. If the mesh has normals and these are null, they follow from the triangles.
+  /// The Scene itself is not changed, though `raster` reads the vertices of lamps there. Throws UsageError,
+  /// and moves nothing, if a number is not finite.
+  void move_vertices(u32 mesh, const Vec3* positions, const Vec3* normals);
+  /// As they are now. The normals are written if the mesh has some.
+  void download_vertices(u32 mesh, Vec3* positions, Vec3* normals);
+
+  /// Returns when all are answered.
+  void cast_rays(const RayRequest& request);
+
+  /// The cudaStream_t that holds a GPU's work.
+  void* stream() const;
 
   /// Makes render() report the time of each stage.
   void time_stages(bool enabled);

@@ -25,6 +25,16 @@ DMat4 look_at(DVec3 eye, DVec3 target, DVec3 up) {
   return {DVec4(right, 0), DVec4(glm::cross(back, right), 0), DVec4(back, 0), DVec4(eye, 1)};
 }
 
+bool is_rigid(const DMat4& matrix) {
+  constexpr double kTolerance = 1e-3;
+  const DMat3 rotation(matrix), product = glm::transpose(rotation) * rotation;
+  for (int column = 0; column < 3; ++column)
+    if (!(glm::length(product[column] - DMat3(1)[column]) < kTolerance)) return false;
+  return glm::determinant(rotation) > 0 &&
+         glm::length(DVec3(matrix[3])) < std::numeric_limits<float>::max() &&
+         glm::length(glm::transpose(matrix)[3] - DVec4(0, 0, 0, 1)) < kTolerance * kTolerance;
+}
+
 Intrinsics intrinsics_of(const Projection& projection, int width, int height) {
   if (const auto* given = std::get_if<Intrinsics>(&projection)) return *given;
   const auto* perspective = std::get_if<Perspective>(&projection);

@@ -45,6 +45,9 @@ struct Camera {
 /// the target or `up` is zero.
 DMat4 look_at(DVec3 eye, DVec3 target, DVec3 up = {0, 1, 0});
 
+/// Whether it can be a Camera::to_world, even if it was printed with four decimals.
+bool is_rigid(const DMat4& matrix);
+
 /// Any projection in pixels. For an orthographic one, fx and fy are pixels per scene unit.
 Intrinsics intrinsics_of(const Projection& projection, int width, int height);
 

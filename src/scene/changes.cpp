@@ -11,12 +11,22 @@ bool have_same_bytes(const std::vector<T>& a, const std::vector<T>& b) {
   return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof(T)) == 0);
 }
 
-// All of a primitive that clusters, trees and their labels are built from.
-auto shape_of(const Primitive& p, const Scene& scene) {
-  const Material& material = scene.materials[p.material];
-  return std::tuple(p.topology, p.first_index, p.element_count, p.first_position, p.vertex_count,
-                    material.alpha_mode, material.double_sided, material.transmission > 0,
+// All of a material, and of a primitive, that clusters, trees and their labels are built from.
+auto shape_of(const Material& material) {
+  return std::tuple(material.alpha_mode, material.double_sided, material.transmission > 0,
                     material.is_glass());
+}
+
+auto shape_of(const Primitive& p, const Scene& scene) {
+  return std::tuple(p.topology, p.first_index, p.element_count, p.first_position, p.vertex_count,
+                    shape_of(scene.materials[p.material]));
+}
+
+std::vector<u32> textures_of(const Material& material) {
+  std::vector<u32> textures;
+  for_each_slot(material,
+                [&](const TextureSlot& slot, TexelUse /*use*/) { textures.push_back(slot.texture); });
+  return textures;
 }
 
 bool have_same_shapes(const Scene& a, const Scene& b) {
@@ -61,6 +71,17 @@ bool have_same_environment(const Scene& a, const Scene& b) {
 }
 
 }  // namespace
+
+void SceneChanges::add(const SceneChanges& later) {
+  shapes |= later.shapes, materials |= later.materials;
+  textures |= later.textures, environment |= later.environment;
+  moves.insert(moves.end(), later.moves.begin(), later.moves.end());
+  if (shapes) moves.clear();
+}
+
+SceneChanges changes_between(const Material& before, const Material& after) {
+  return {shape_of(before) != shape_of(after), true, textures_of(before) != textures_of(after)};
+}
 
 SceneChanges changes_between(const Scene& before, const Scene& after) {
   SceneChanges changes = {!have_same_shapes(before, after), true, !have_same_textures(before, after),

@@ -14,10 +14,14 @@ struct SceneChanges {
   bool textures = false;  // also which slots read them
   bool environment = false;
   std::vector<ObjectMove> moves;  // where the shapes have not changed
+  std::vector<u32> bent_meshes;   // whose loose vertices have moved on the device
 
   static SceneChanges all() { return {true, true, true, true}; }
+  void add(const SceneChanges& later);
 };
 
 SceneChanges changes_between(const Scene& before, const Scene& after);
+/// Where one material of a scene takes the place of another.
+SceneChanges changes_between(const Material& before, const Material& after);
 
 }  // namespace twinlight

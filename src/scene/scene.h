@@ -32,8 +32,16 @@ struct Primitive {
   u32 first_uv[2] = {kNone, kNone};
 };
 
+/// Vertices that a renderer may be given anew: all of one mesh's, which no other mesh uses.
+struct LooseVertices {
+  u32 first_position = 0, first_normal = kNone, count = 0;
+  /// With normals: for each vertex the first that had the same place and normal, as across a seam of UVs.
+  std::vector<u32> twins;
+};
+
 struct Mesh {
   std::vector<Primitive> primitives;
+  std::optional<LooseVertices> loose;
 };
 
 /// RGBA with a byte a channel, red lowest, and straight alpha. The first row is at v = 0.

@@ -80,49 +80,6 @@ void check_images(const Scene& scene) {
     require(texture.image < scene.images.size(), "a texture has no image");
 }
 
-void repair(Material& material, size_t texture_count) {
-  clamp_each(material.base_color, 1);
-  clamp_each(material.emission, kMaxRadiance);
-  clamp_each(material.specular_color, 1e6f);  // it scales a reflectance, and may exceed 1
-  for (float* factor :
-       {&material.metallic, &material.roughness, &material.specular, &material.transmission,
-        &material.occlusion_strength, &material.sheen_roughness, &material.clearcoat,
-        &material.clearcoat_roughness, &material.translucency, &material.iridescence, &material.anisotropy})
-    *factor = saturate(*factor);
-  for (float* ior : {&material.ior, &material.film_ior}) *ior = clamp_to(*ior, 1.0f, kMaxIor);
-  for (float* thickness : {&material.thinnest_film, &material.thickest_film})
-    *thickness = clamp_to(*thickness, 0.0f, kThickestFilm);
-  material.dispersion = clamp_to(material.dispersion, 0.0f, kMaxDispersion);
-  if (!is_finite(material.anisotropy_turn)) material.anisotropy_turn = {1, 0};
-  clamp_each(material.translucency_color, 1);
-  material.alpha_cutoff = clamp_to(material.alpha_cutoff, 0.0f, 2.0f);  // above 1, it hides everything
-  clamp_each(material.sheen_color, 1);
-  clamp_each(material.absorption, 1e30f);
-  material.thickness = clamp_to(material.thickness, 0.0f, 1e30f);
-  for (float* scale : {&material.normal_scale, &material.clearcoat_normal_scale})
-    if (!std::isfinite(*scale)) *scale = 1;
-  for_each_slot(material, [&](TextureSlot& slot, TexelUse /*use*/) {
-    require(slot.texture == kNone || slot.texture < texture_count,
-            "a material names a texture that is absent");
-    require(slot.uv_set < 2, "a material names UV set {}, but there are two", slot.uv_set);
-    if (!is_finite(slot.offset) || !is_finite(slot.u_axis) || !is_finite(slot.v_axis))
-      slot = {slot.texture, slot.uv_set};
-  });
-}
-
-void repair(Light& light) {
-  const bool has_direction = is_finite(light.direction) && light.direction != Vec3(0);
-  require(is_finite(light.position) && (has_direction || light.kind == LightKind::point),
-          "the light {:?} has no usable position or direction", light.name);
-  light.direction = has_direction ? Vec3(glm::normalize(DVec3(light.direction))) : Light().direction;
-  clamp_each(light.intensity, kMaxRadiance);
-  if (!(light.range > 0)) light.range = kInfinity;
-  light.outer_angle = clamp_to(light.outer_angle, 0.0f, kPi / 2);
-  light.inner_angle = clamp_to(light.inner_angle, 0.0f, light.outer_angle);
-  light.radius = clamp_to(light.radius, 0.0f, kMaxLightRadius);
-  light.angular_diameter = clamp_to(light.angular_diameter, 0.0f, kPi);
-}
-
 void check_ranges(const Scene& scene, const Primitive& primitive) {
   const auto fits = [&](u32 first, const auto& array) {
     return first == kNone || u64(first) + primitive.vertex_count <= array.size();
@@ -205,6 +162,49 @@ void repair_positions(Scene& scene, const Warn& warn) {
 }
 
 }  // namespace
+
+void repair(Material& material, size_t texture_count) {
+  clamp_each(material.base_color, 1);
+  clamp_each(material.emission, kMaxRadiance);
+  clamp_each(material.specular_color, 1e6f);  // it scales a reflectance, and may exceed 1
+  for (float* factor :
+       {&material.metallic, &material.roughness, &material.specular, &material.transmission,
+        &material.occlusion_strength, &material.sheen_roughness, &material.clearcoat,
+        &material.clearcoat_roughness, &material.translucency, &material.iridescence, &material.anisotropy})
+    *factor = saturate(*factor);
+  for (float* ior : {&material.ior, &material.film_ior}) *ior = clamp_to(*ior, 1.0f, kMaxIor);
+  for (float* thickness : {&material.thinnest_film, &material.thickest_film})
+    *thickness = clamp_to(*thickness, 0.0f, kThickestFilm);
+  material.dispersion = clamp_to(material.dispersion, 0.0f, kMaxDispersion);
+  if (!is_finite(material.anisotropy_turn)) material.anisotropy_turn = {1, 0};
+  clamp_each(material.translucency_color, 1);
+  material.alpha_cutoff = clamp_to(material.alpha_cutoff, 0.0f, 2.0f);  // above 1, it hides everything
+  clamp_each(material.sheen_color, 1);
+  clamp_each(material.absorption, 1e30f);
+  material.thickness = clamp_to(material.thickness, 0.0f, 1e30f);
+  for (float* scale : {&material.normal_scale, &material.clearcoat_normal_scale})
+    if (!std::isfinite(*scale)) *scale = 1;
+  for_each_slot(material, [&](TextureSlot& slot, TexelUse /*use*/) {
+    require(slot.texture == kNone || slot.texture < texture_count,
+            "a material names a texture that is absent");
+    require(slot.uv_set < 2, "a material names UV set {}, but there are two", slot.uv_set);
+    if (!is_finite(slot.offset) || !is_finite(slot.u_axis) || !is_finite(slot.v_axis))
+      slot = {slot.texture, slot.uv_set};
+  });
+}
+
+void repair(Light& light) {
+  const bool has_direction = is_finite(light.direction) && light.direction != Vec3(0);
+  require(is_finite(light.position) && (has_direction || light.kind == LightKind::point),
+          "the light {:?} has no usable position or direction", light.name);
+  light.direction = has_direction ? Vec3(glm::normalize(DVec3(light.direction))) : Light().direction;
+  clamp_each(light.intensity, kMaxRadiance);
+  if (!(light.range > 0)) light.range = kInfinity;
+  light.outer_angle = clamp_to(light.outer_angle, 0.0f, kPi / 2);
+  light.inner_angle = clamp_to(light.inner_angle, 0.0f, light.outer_angle);
+  light.radius = clamp_to(light.radius, 0.0f, kMaxLightRadius);
+  light.angular_diameter = clamp_to(light.angular_diameter, 0.0f, kPi);
+}
 
 void validate(Scene& scene, const Warn& warn) {
   check_images(scene);

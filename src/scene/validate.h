@@ -25,4 +25,8 @@ inline constexpr float kMaxRadiance = 1e15f;
 /// A texture slot may still name a UV set that a primitive lacks; kernels read (0, 0) there.
 void validate(Scene& scene, const Warn& warn = {});
 
+/// The same for one part.
+void repair(Material& material, size_t texture_count);
+void repair(Light& light);
+
 }  // namespace twinlight

@@ -1,1 +1,2 @@
-twinlight_kernels(EXACT device_scene.cpp textures.cpp albedo_table.cpp CUDA cuda/hardware_textures.cu)
+twinlight_kernels(EXACT device_scene.cpp textures.cpp albedo_table.cpp vertex_mover.cpp
+                  CUDA cuda/hardware_textures.cu)

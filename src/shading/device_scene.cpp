@@ -217,6 +217,17 @@ void DeviceScene::move_objects(Device& device, std::span<const ObjectMove> moves
   device.copy(objects_on_device_ + first.object, &objects_[first.object], last.object + 1 - first.object);
 }
 
+void DeviceScene::move_vertices(Device& device, u32 mesh, const Vec3* positions, const Vec3* normals,
+                                const Box& box) {
+  const LooseVertices& loose = source_->meshes[mesh].loose.value();
+  device.copy(const_cast<Vec3*>(view_.positions) + loose.first_position, positions, loose.count);
+  if (normals) device.copy(const_cast<Vec3*>(view_.normals) + loose.first_normal, normals, loose.count);
+  meshes_[mesh].box = box;
+  for (u32 object = 0; object < objects_.size(); ++object)
+    if (source_->objects[object].mesh == mesh) place_object(object);
+  find_bounds();
+}
+
 void DeviceScene::upload_lights(Device& device) {
   std::vector<PunctualLight> lights;
   for (const Light& light : source_->lights) lights.push_back(PunctualLight::of(light, origin_));

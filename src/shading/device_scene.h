@@ -27,6 +27,9 @@ class DeviceScene {
 
   /// The view's pointers and origin() stay as they are.
   void move_objects(Device& device, std::span<const ObjectMove> moves);
+  /// The mesh must have loose vertices. Both arrays are where kernels can read them, and `box` holds the
+  /// positions. Null normals stay as they are.
+  void move_vertices(Device& device, u32 mesh, const Vec3* positions, const Vec3* normals, const Box& box);
   /// Where an object is now. The source still says where it was at first.
   const DMat4& to_world(u32 object) const;
 

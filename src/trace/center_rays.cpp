@@ -3,6 +3,7 @@
 #include "bvh/trace_rays.h"
 #include "compute/buffer.h"
 #include "shading/center_passes.h"
+#include "trace/shows_at_all.h"
 
 namespace twinlight {
 namespace {
@@ -15,15 +16,6 @@ struct RegionIds {
 
   TL_INLINE u32& operator()(int x, int row, int layer) const {
     return ids[(size_t(layer) * row_count + row) * width + x];
-  }
-};
-
-// These passes are never blended, so a surface counts wherever it shows at all.
-struct ShowsAtAll {
-  SceneView scene;
-
-  TL_NOINLINE bool operator()(u32 /*ray_index*/, Hit hit) const {
-    return opacity_at(scene, Element(scene, hit.id), {hit.u, hit.v}) > 0;
   }
 };
 

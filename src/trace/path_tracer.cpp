@@ -5,6 +5,7 @@
 #include "post/denoise/denoiser.h"
 #include "post/film_parts.h"
 #include "trace/center_rays.h"
+#include "trace/given_rays.h"
 #include "trace/lights/environment_tables.h"
 #include "trace/wave_runner.h"
 
@@ -87,9 +88,14 @@ void PathTracer::prepare(const FrameRequest& request, size_t view_count) {
 
 void PathTracer::note(const SceneChanges& changes) {
   lights_.reset();
-  if (changes.shapes) tree_ = {};
+  if (changes.shapes || !changes.bent_meshes.empty()) tree_ = {};
   for (const ObjectMove& move : changes.moves) tree_.note_move(move.object);
   if (changes.environment) environment_.reset(), environment_arrays_ = Workspace(device_);
+}
+
+void PathTracer::cast(const RayRequest& request) {
+  tree_.prepare(device_, scene_, request.count, WorkLimits().copied_triangles);
+  trace_given_rays(device_, scene_.view(), tree_.view(), request);
 }
 
 PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRequest& request,

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "post/film.h"
+#include "post/ray_request.h"
 #include "trace/light_tables.h"
 #include "trace/rounds.h"
 #include "trace/scene_tree.h"
@@ -38,6 +39,9 @@ class PathTracer {
   /// With a rasterizer, the mode is hybrid.
   Result render(std::span<const View> views, const FrameRequest& request, const Film& film,
                 const Progress& progress, Rasterizer* rasterizer);
+
+  /// Needs no prepare().
+  void cast(const RayRequest& request);
 
  private:
   Device& device_;

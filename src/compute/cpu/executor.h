@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "compute/cpu_threads.h"
 #include "core/math.h"
 
 namespace twinlight {
@@ -15,12 +16,16 @@ class Executor {
   using Moment = std::chrono::steady_clock::time_point;
 
   /// With 0 threads, it takes all that the process may use.
-  Executor(int index, int threads);
-  ~Executor();
+  Executor(int /*index*/, int threads) : threads_(threads) {}
 
   /// Must precede other calls on a thread that may have used another device since.
   void make_current() const {}
-  int processor_count() const;
+  int processor_count() const { return threads_.count(); }
+
+  /// A cudaStream_t, or null.
+  static void* stream() { return nullptr; }
+  /// Whether kernels can use this memory.
+  static bool holds(const void* /*memory*/) { return true; }
 
   /// Either side may be the host's. Host memory is done with when this returns.
   void copy_bytes(void* to, const void* from, size_t bytes) const;
@@ -80,8 +85,7 @@ class Executor {
   static constexpr u32 kItemsPerTask = 256;
   static constexpr int kTaskWidth = 32, kTaskHeight = 16;
 
-  struct Threads;
-  std::unique_ptr<Threads> threads_;
+  CpuThreads threads_;
 };
 
 }  // namespace twinlight

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "compute/device_info.h"
 #include "core/error.h"
 
 namespace twinlight {
@@ -15,6 +16,7 @@ inline void check(cudaError_t error) {
   cudaGetLastError();  // or the next launch would report this error again
   if (error == cudaErrorMemoryAllocation)
     throw DeviceError("the GPU is out of memory; try a smaller --size, or --device cpu");
+  if (error == cudaErrorInitializationError) throw DeviceError(kCudaAfterFork);
   throw DeviceError(std::string("CUDA failed: ") + cudaGetErrorString(error));
 }
 

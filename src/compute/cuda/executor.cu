@@ -5,11 +5,13 @@
 namespace twinlight {
 namespace {
 
-bool is_on_host(const void* memory) {
+cudaPointerAttributes attributes_of(const void* memory) {
   cudaPointerAttributes attributes;
   check(cudaPointerGetAttributes(&attributes, memory));
-  return attributes.type == cudaMemoryTypeUnregistered;
+  return attributes;
 }
+
+bool is_on_host(const void* memory) { return attributes_of(memory).type == cudaMemoryTypeUnregistered; }
 
 }  // namespace
 
@@ -19,17 +21,7 @@ Executor::Executor(int index, int /*threads*/) : index_(index) {
   stream_ = make_stream(), side_stream_ = make_stream();
   handover_ = make_event(cudaEventDisableTiming);
   staging_ = std::make_unique<Staging>();
-
-  cudaMemPoolProps properties = {};
-  properties.allocType = cudaMemAllocationTypePinned;
-  properties.location.type = cudaMemLocationTypeDevice;
-  properties.location.id = index;
-  cudaMemPool_t pool = nullptr;
-  check(cudaMemPoolCreate(&pool, &properties));
-  pool_.reset(pool);
-  // The pool keeps what is freed, so a second frame or build never calls into the driver's allocator.
-  u64 keep_all = ~u64(0);
-  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_all));
+  pool_ = make_memory_pool(index);
 }
 
 Executor::~Executor() = default;
@@ -38,6 +30,11 @@ void* Executor::allocate_bytes(size_t bytes) const {
   void* memory = nullptr;
   check(cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), stream()));
   return memory;
+}
+
+bool Executor::holds(const void* memory) const {
+  const cudaPointerAttributes attributes = attributes_of(memory);
+  return attributes.type == cudaMemoryTypeDevice && attributes.device == index_;
 }
 
 // CUDA finishes with pageable host memory before it returns, whichever way the copy goes.

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "compute/cuda/check.cuh"
+#include "compute/cuda/memory_pool.cuh"
 #include "core/math.h"
 
 namespace twinlight {
@@ -61,6 +61,7 @@ class Executor {
   cudaStream_t stream() const { return stream_.get(); }
   int processor_count() const { return processor_count_; }
 
+  bool holds(const void* memory) const;
   void copy_bytes(void* to, const void* from, size_t bytes) const;
   void fill_bytes(void* to, int value, size_t bytes) const;
   void synchronize() const { check(cudaStreamSynchronize(stream())); }
@@ -100,7 +101,7 @@ class Executor {
 
  private:
   int index_, processor_count_ = 0;
-  Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
+  MemoryPool pool_;
   Stream stream_, side_stream_;
   Event handover_;
   std::unique_ptr<Staging> staging_;

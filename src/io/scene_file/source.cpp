@@ -37,13 +37,19 @@ void show(std::string_view line, size_t column, SceneFileFault& fault) {
 
 Source::Source(std::filesystem::path path)
     : path_(std::move(path)), bytes_(naming_file(path_, [&] { return read_file(path_); })) {
+  parse(as_text(bytes_.span()), "file");
+}
+
+Source::Source(std::string_view text, std::string_view table) { parse(text, table); }
+
+void Source::parse(std::string_view text, std::string_view table) {
   try {
-    root_ = toml::parse(as_text(bytes_.span()));
+    root_ = toml::parse(text);
     check_version();
   } catch (const toml::parse_error& error) {
     note(error.source().begin, error.description()), unsound_.insert(&root_);
   }
-  if (is_readable()) check_value(root_, "the file", types::table("file"), *this);
+  if (is_readable()) check_value(root_, fmt::format("the {}", table), types::table(table), *this);
 }
 
 // A newer file may have keys that are unknown here, which would hide the cause.
@@ -56,6 +62,7 @@ void Source::check_version() {
 }
 
 std::string Source::place_of(toml::source_position position) const {
+  if (path_.empty()) return {};
   return fmt::format("{}:{}:{}", path_.string(), position.line, position.column);
 }
 

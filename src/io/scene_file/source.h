@@ -16,6 +16,8 @@ class Source {
  public:
   /// Checks the whole file against the format. Throws FileError only if it cannot be read at all.
   explicit Source(std::filesystem::path path);
+  /// One table of the format, from no file. Its places are empty.
+  Source(std::string_view text, std::string_view table);
 
   const std::filesystem::path& path() const { return path_; }
   const toml::table& root() const { return root_; }
@@ -34,6 +36,7 @@ class Source {
   std::vector<SceneFileFault> faults() const;
 
  private:
+  void parse(std::string_view text, std::string_view table);
   void check_version();
 
   std::filesystem::path path_;

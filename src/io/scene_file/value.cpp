@@ -43,6 +43,12 @@ Value Value::open(const std::filesystem::path& path) {
   return value.child({&value.source_->root(), {1, 1}}, file, "the file", true);
 }
 
+Value Value::parse(std::string_view text, const Type& table) {
+  Value value;
+  value.source_ = std::make_shared<Source>(text, table.table);
+  return value.child({&value.source_->root(), {1, 1}}, table, fmt::format("the {}", table.table), true);
+}
+
 std::vector<SceneFileFault> Value::faults() const { return source_->faults(); }
 
 Value Value::child(const Nodes& nodes, const Type& type, std::string_view key, bool is_given) const {

@@ -18,6 +18,8 @@ class Value {
  public:
   /// The whole file, as a table. Throws FileError if it cannot be read.
   static Value open(const std::filesystem::path& path);
+  /// The keys of one table, from no file. Its type must outlive it.
+  static Value parse(std::string_view text, const Type& table);
   /// Of the file that this is in.
   std::vector<SceneFileFault> faults() const;
 

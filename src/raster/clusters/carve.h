@@ -31,6 +31,7 @@ struct Chunk {
   u32 first_element;  // of the mesh
   u32 group;
   bool is_double_sided;
+  bool is_loose;  // its vertices may part, so only those with one index are the same
 
   /// Even if no vertex is shared, every patch but the last has a third as many triangles as vertices.
   u32 most_patches() const { return divide_up<u32>(count, kClusterVertices / 3); }
@@ -76,7 +77,8 @@ class Carver {
       const int candidates = min_of(count - done, kClusterTriangles);
       find_candidates(team, count, middle);
       team.for_each(3 * candidates, [&](int c) {
-        corners_.set(c, out.position(elements[index_in(nearest_[c / 3])], c % 3));
+        const u32 vertex = out.elements[elements[index_in(nearest_[c / 3])]].vertices[c % 3];
+        corners_.set(c, chunk.is_loose ? Vec3(vertex >> 16, vertex & 0xffff, 0) : out.positions[vertex]);
       });
       team.first_equals(3 * candidates, corners_, first_use_);
       team.running_sums(3 * candidates, [&](int c) { return first_use_[c] == c; }, vertices_so_far_);

@@ -22,6 +22,20 @@ constexpr int kSizeBits = 16;   // of a cluster's fine_limit, for sorting
 // needs a test takes several times as long as an opaque one.
 constexpr float kFineSideIfOpaque = 64, kFineSideIfTested = 20;
 
+TL_INLINE float fine_side_of(u32 group) {
+  return group % kSolidities == u32(Solidity::opaque) ? kFineSideIfOpaque : kFineSideIfTested;
+}
+
+TL_INLINE void widen(GroupBounds& group, const ClusterBounds& cluster) {
+  const auto raise = [](float& target, float value) {
+    u32& bits = reinterpret_cast<u32&>(target);
+    if (atomic_load(bits) < bits_of(value)) atomic_max(bits, bits_of(value));
+  };
+  raise(group.sphere.radius,
+        (length(cluster.sphere.center - group.sphere.center) + cluster.sphere.radius) * kSlack);
+  raise(group.largest_grain, kSlack / cluster.fine_limit);
+}
+
 struct Plan {
   std::vector<UnitCube> cubes;  // for each primitive
   std::vector<Chunk> chunks;
@@ -39,7 +53,8 @@ struct Plan {
         for (u32 done = 0; done < triangles; done += kChunkTriangles) {
           chunks.push_back({cubes.back(), element_count + done,
                             min_of<u32>(triangles - done, kChunkTriangles), patch_count, range.first_element,
-                            Clusters::group_index(mesh, solidity_of(material)), material.double_sided});
+                            Clusters::group_index(mesh, solidity_of(material)), material.double_sided,
+                            scene.source().meshes[mesh].loose.has_value()});
           patch_count += chunks.back().most_patches();
         }
         element_count += primitive.element_count;
@@ -92,23 +107,19 @@ struct FitPatch {
   TL_INLINE void operator()(u32 index, auto& team, Fitter& fitter) const {
     const Patch patch = carving.patches[index];
     const u32 group = patch.count ? carving.chunks[patch.chunk].group : group_count;
-    const bool is_opaque = group % kSolidities == u32(Solidity::opaque);
-    const ClusterBounds fitted =
-        patch.count ? fitter.fit(team, carving, patch, is_opaque ? kFineSideIfOpaque : kFineSideIfTested)
-                    : ClusterBounds{};
+    ClusterBounds fitted = {};
+    if (patch.count > 0) {
+      gather_cluster(team, carving, patch, fitter.cluster());
+      fitted.first_number = patch.first, fitted.is_double_sided = carving.chunks[patch.chunk].is_double_sided;
+      fitted = fitter.fit(team, fitted, fine_side_of(group));
+    }
     team.for_each(1, [&](int) {
       codes[index] = u64(group) << kSizeBits | bits_of(fitted.fine_limit) >> (31 - kSizeBits);
       order[index] = index;
       if (patch.count == 0) return;
       bounds[index] = fitted;
-      Extent& whole = groups[group].sphere;
-      raise(whole.radius, (length(fitted.sphere.center - whole.center) + fitted.sphere.radius) * kSlack);
-      raise(groups[group].largest_grain, kSlack / fitted.fine_limit);
+      widen(groups[group], fitted);
     });
-  }
-
-  static TL_INLINE void raise(float& target, float value) {
-    atomic_max(reinterpret_cast<u32&>(target), bits_of(value));
   }
 };
 
@@ -124,6 +135,45 @@ struct WriteCluster {
   TL_INLINE void operator()(u32 index, auto& team, NoScratch& /*scratch*/) const {
     gather_cluster(team, carving, carving.patches[order[index]], clusters[index]);
     team.for_each(1, [&](int) { bounds[index] = unsorted_bounds[order[index]]; });
+  }
+};
+
+// Where each vertex of a cluster of a loose mesh lies in SceneView::positions.
+struct FindVertices {
+  ClusterView clusters;
+  u32 first_cluster;
+  const Corners* mesh_elements;
+  u32* vertices;
+
+  TL_INLINE void operator()(u32 index) const {
+    const Cluster& cluster = clusters.clusters[first_cluster + index];
+    const u32* numbers = clusters.numbers + clusters.bounds[first_cluster + index].first_number;
+    u32* own = vertices + size_t(index) * kClusterVertices;
+    for (int v = 0; v < kClusterVertices; ++v) own[v] = mesh_elements[numbers[0]].vertices[0];
+    for (int t = 0; t < kClusterTriangles && !is_spare(cluster.triangles[t], t); ++t)
+      for (int c = 0; c < 3; ++c)
+        own[corner_of(cluster.triangles[t], c)] = mesh_elements[numbers[t]].vertices[c];
+  }
+};
+
+// The group's bounds only ever grow, which at worst costs a search for coarse clusters.
+struct RefitCluster {
+  const Vec3* positions;
+  const u32* vertices;
+  Cluster* clusters;
+  ClusterBounds* bounds;
+  GroupBounds* group;
+  float fine_side;
+
+  TL_INLINE void operator()(u32 index, auto& team, Fitter& fitter) const {
+    Cluster &stored = clusters[index], &own = fitter.cluster();
+    team.for_each(kClusterVertices, [&](int v) {
+      const Vec3 position = positions[vertices[size_t(index) * kClusterVertices + v]];
+      own.positions.set(v, position), stored.positions.set(v, position);
+    });
+    team.for_each(kClusterTriangles, [&](int t) { own.triangles[t] = stored.triangles[t]; });
+    const ClusterBounds fitted = fitter.fit(team, bounds[index], fine_side);
+    team.for_each(1, [&](int) { bounds[index] = fitted, widen(*group, fitted); });
   }
 };
 
@@ -169,6 +219,22 @@ Clusters::Clusters(Device& device, const DeviceScene& scene) {
   for_each_team<SmallTeam, WriteCluster::NoScratch>(
       device, group_starts_.back(),
       WriteCluster{carving, order.data(), unsorted_bounds, clusters_.data(), bounds_.data()});
+}
+
+void Clusters::refit(Device& device, const DeviceScene& scene, u32 mesh) {
+  for (int solidity = 0; solidity < kSolidities; ++solidity) {
+    const auto [index, first, count] = group(mesh, Solidity(solidity));
+    if (count == 0) continue;
+    Buffer<u32>& vertices = vertices_of_groups_[index];
+    if (vertices.empty())
+      device.for_each(count,
+                      FindVertices{view(), first, scene.view().elements + scene.meshes()[mesh].first_element,
+                                   vertices.reserve(device, size_t(count) * kClusterVertices)});
+    for_each_team<SmallTeam, Fitter>(
+        device, count,
+        RefitCluster{scene.view().positions, vertices.data(), clusters_.data() + first,
+                     bounds_.data() + first, group_bounds_.data() + index, fine_side_of(index)});
+  }
 }
 
 }  // namespace twinlight

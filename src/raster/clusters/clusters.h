@@ -1,6 +1,8 @@
 // The clusters of all of a scene's meshes, built on the device. Every device builds the same ones.
 #pragma once
 
+#include <map>
+
 #include "raster/clusters/cluster.h"
 #include "shading/device_scene.h"
 
@@ -15,6 +17,9 @@ class Clusters {
   };
 
   Clusters(Device& device, const DeviceScene& scene);
+
+  /// Follows the mesh's loose vertices. Each cluster keeps its triangles.
+  void refit(Device& device, const DeviceScene& scene, u32 mesh);
 
   ClusterView view() const {
     return {clusters_.data(), bounds_.data(), group_bounds_.data(), numbers_.data()};
@@ -32,6 +37,7 @@ class Clusters {
   Buffer<GroupBounds> group_bounds_;
   Buffer<u32> numbers_;
   std::vector<u32> group_starts_;
+  std::map<u32, Buffer<u32>> vertices_of_groups_;  // that have been refitted
 };
 
 }  // namespace twinlight

@@ -25,13 +25,12 @@ TL_INLINE void gather_cluster(auto& team, const Carving& carving, const Patch& p
 /// A team's working memory for one cluster.
 class Fitter {
  public:
-  /// `fine_side`: a cluster is coarse if its surface could cover a square of this many pixels a side.
-  TL_INLINE ClusterBounds fit(auto& team, const Carving& carving, const Patch& patch, float fine_side) {
-    gather_cluster(team, carving, patch, cluster_);
-    ClusterBounds bounds = {};
-    bounds.first_number = patch.first;
-    bounds.is_double_sided = carving.chunks[patch.chunk].is_double_sided;
+  /// The one to fit.
+  TL_INLINE Cluster& cluster() { return cluster_; }
 
+  /// Keeps the members of `bounds` that do not depend on positions. A cluster is coarse if its surface could
+  /// cover a square of `fine_side` pixels a side.
+  TL_INLINE ClusterBounds fit(auto& team, ClusterBounds bounds, float fine_side) {
     const Vec3 center = enclosing_center(team, cluster_.positions);
     const float radius = sqrtf(largest_float(
         team, kClusterVertices, [&](int v) { return length_squared(cluster_.positions[v] - center); }));

@@ -25,6 +25,7 @@ class Visibility {
 
   /// The scheduler holds a copy of the scene's view.
   void note_new_materials() { scheduler_.reset(); }
+  void refit(u32 mesh) { clusters_.refit(device_, scene_, mesh); }
 
   /// A canvas with anything on it. Its memory serves until the next call.
   Canvas make_canvas(std::span<const Viewpoint> viewpoints, int width, int height);

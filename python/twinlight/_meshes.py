@@ -1,0 +1,112 @@
+"""The arrays of a mesh as the library takes them, also from trimesh."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import shaped
+from ._errors import UsageError
+
+
+def indices(faces: Any, vertex_count: int) -> NDArray[np.uint32]:
+    given = shaped("faces", faces, None, "N x 3", "N x 2")
+    if given.size == 0:
+        raise UsageError("faces: there are none; for points, leave them out")
+    if given.dtype.kind not in "iu":
+        raise UsageError(f"faces: expected whole numbers, and got {given.dtype}")
+    if not 0 <= given.min() <= given.max() < vertex_count:
+        raise UsageError(f"faces: they run from {given.min()} to {given.max()}, with {vertex_count} vertices")
+    return given.astype(np.uint32, copy=False)
+
+
+def _with_alpha(colors: NDArray[Any], opaque: int) -> NDArray[Any]:
+    if colors.shape[-1] == 4:
+        return colors
+    return np.concatenate([colors, np.full_like(colors[..., :1], opaque)], -1)
+
+
+def _bytes_of(name: str, values: NDArray[Any]) -> NDArray[np.uint8]:
+    if values.min(initial=0) < 0 or values.max(initial=0) > 255:
+        raise UsageError(f"{name}: whole numbers must be from 0 to 255")
+    return values.astype(np.uint8, copy=False)
+
+
+def _check_floats(name: str, values: NDArray[Any]) -> None:
+    if values.max(initial=0) > 1.5:
+        raise UsageError(f"{name}: floats run from 0 to 1; for 0 to 255, give them as uint8")
+
+
+def linear_colors(colors: Any) -> NDArray[np.float32]:
+    """Whole numbers are sRGB, and floats are linear."""
+    given = shaped("colors", colors, None, "N x 3", "N x 4")
+    if given.dtype.kind not in "iu":
+        _check_floats("colors", given)
+        return _with_alpha(given, 1).astype(np.float32, copy=False)
+    levels = _with_alpha(_bytes_of("colors", given), 255) / np.float32(255)
+    rgb = levels[:, :3]
+    rgb[:] = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)  # IEC 61966-2-1
+    return levels.astype(np.float32, copy=False)
+
+
+def texels(texture: Any) -> NDArray[np.uint8]:
+    """Of a picture in sRGB, such as one of Pillow's."""
+    picture = texture.convert("RGBA") if hasattr(texture, "convert") else texture
+    given = shaped("texture", picture, None, "H x W x 3", "H x W x 4")
+    if given.dtype.kind not in "iu":
+        _check_floats("texture", given)
+        given = np.rint(given.clip(0, 1) * 255)
+    return _with_alpha(_bytes_of("texture", given), 255)
+
+
+def _look_of(material: Any) -> dict[str, Any]:
+    if not hasattr(material, "baseColorFactor"):
+        if material.image is not None:
+            return {"texture": material.image}
+        return {"color": material.diffuse[:3] / 255}
+    factor = np.ones(4) if material.baseColorFactor is None else material.baseColorFactor / 255
+    return {
+        "texture": material.baseColorTexture,
+        "color": factor[:3],
+        "alpha": factor[3] if material.alphaMode == "BLEND" else None,
+        "roughness": material.roughnessFactor,
+        # Without its texture, a factor of 1 would make all of it metal.
+        "metallic": material.metallicFactor if material.metallicRoughnessTexture is None else None,
+    }
+
+
+def _keywords_of(geometry: Any) -> dict[str, Any]:
+    if not hasattr(geometry, "faces"):
+        if not hasattr(geometry, "colors") or hasattr(geometry, "entities"):
+            raise UsageError(
+                f"expected a file's name, or a mesh, point cloud or scene of trimesh: {geometry!r}"
+            )
+        return {"vertices": geometry.vertices, "colors": geometry.colors if len(geometry.colors) else None}
+    visual = geometry.visual
+    if visual.kind == "face":
+        return {
+            "vertices": geometry.triangles.reshape(-1, 3),
+            "faces": np.arange(geometry.faces.size).reshape(-1, 3),
+            "colors": visual.face_colors.repeat(3, axis=0),
+        }
+    keywords = {"vertices": geometry.vertices, "faces": geometry.faces}
+    if visual.kind == "vertex":
+        keywords["colors"] = visual.vertex_colors
+    if visual.kind == "texture":
+        keywords |= _look_of(visual.material)
+        if visual.uv is None:
+            keywords["texture"] = None
+        else:
+            keywords["uvs"] = visual.uv * (1, -1) + (0, 1)  # trimesh's v runs up
+    return keywords
+
+
+def trimesh_parts(source: Any) -> Iterator[dict[str, Any]]:
+    """The keywords of `Scene.add_mesh` for each placed geometry."""
+    if not hasattr(source, "graph"):
+        yield _keywords_of(source)
+        return
+    for node in source.graph.nodes_geometry:
+        transform, geometry = source.graph[node]
+        yield _keywords_of(source.geometry[geometry]) | {"name": str(node), "transform": transform}

@@ -1,0 +1,3 @@
+if(TWINLIGHT_PYTHON_PACKAGE)
+  twinlight_python_tests(python)
+endif()
