@@ -8,6 +8,7 @@
 #include "app/console.h"
 #include "app/signals.h"
 #include "app/thread_limit.h"
+#include "dataset/cluster/post.h"
 #include "dataset/worker/worker.h"
 #include "render/outputs.h"
 
@@ -59,11 +60,8 @@ void print_stages(const dataset::Batch& batch) {
                          stages[2].second, stages[2].first));
 }
 
-void print_start(size_t planned, std::span<const DeviceInfo> devices) {
-  std::vector<std::string> ids;
-  for (const DeviceInfo& device : devices) ids.push_back(device.id());
-  print_note(fmt::format("rendering {} on {} ({})", counted(planned, "asset"), fmt::join(ids, ", "),
-                         devices.front().name));
+void print_start(size_t planned, const std::string& devices) {
+  print_note(fmt::format("rendering {} on {}", counted(planned, "asset"), devices));
 }
 
 void warn_of_pictures(const dataset::Recipe& recipe, const Warn& warn) {
@@ -76,7 +74,7 @@ void warn_of_pictures(const dataset::Recipe& recipe, const Warn& warn) {
 }
 
 void print_tally(const dataset::Batch& batch, double seconds) {
-  const dataset::Batch::Tally& tally = batch.tally();
+  const dataset::Tally& tally = batch.tally();
   if (tally.rendered > 0) {
     const FrameRequest& request = batch.recipe().settings.request;
     const size_t views = tally.rendered * batch.recipe().view_count;
@@ -84,11 +82,21 @@ void print_tally(const dataset::Batch& batch, double seconds) {
         "rendered {} of {}, {}x{}, {}, in {}: {:.1f} views a second", counted(views, "view"),
         counted(tally.rendered, "asset"), request.width, request.height, name_of(request.mode),
         seconds < 100 ? fmt::format("{:.2f} s", seconds) : duration_text(seconds), double(views) / seconds));
-    print_stages(batch);
+    if (!batch.devices().empty()) print_stages(batch);
   }
   print_note(fmt::format("{}: {} rendered, {} done before, {} failed, {} with warnings; see {}",
                          counted(tally.assets, "asset"), tally.rendered, tally.done_before, tally.failed,
                          tally.warned, batch.report_path().string()));
+}
+
+// By this name it is the running program, even after an upgrade has replaced the file.
+dataset::WorkerCommand worker_command(const BatchArguments& arguments) {
+  return [&arguments](const DeviceInfo& device, int threads) {
+    std::vector<std::string> command = {"/proc/self/exe", "batch", "--worker", "-o", "-", "-"};
+    command.insert(command.end(), arguments.typed.begin(), arguments.typed.end());
+    command.insert(command.end(), {"--device=" + device.id(), fmt::format("--threads={}", threads)});
+    return command;
+  };
 }
 
 }  // namespace
@@ -97,6 +105,11 @@ ExitCode run_batch(const BatchArguments& arguments) {
   const Stopwatch clock;
   const tbb::global_control thread_limit = limit_threads(arguments.settings.threads);
   if (arguments.is_worker) dataset::work_for_batch(arguments.options, arguments.settings);
+  if (arguments.post_socket)
+    dataset::serve_at_post(*arguments.post_socket, arguments.folder, arguments.options, arguments.settings,
+                           worker_command(arguments));
+  std::optional<dataset::Cluster> cluster;
+  if (arguments.leader_socket) cluster.emplace(*arguments.leader_socket);
 
   std::optional<BatchProgress> progress(std::in_place);
   u32 views = 0;
@@ -112,22 +125,17 @@ ExitCode run_batch(const BatchArguments& arguments) {
   };
   const Warn warn = warning_printer(arguments.settings.strict);
   dataset::Batch batch(arguments.inputs, arguments.folder, arguments.options, arguments.settings,
-                       {warn, print_start, asset_ended, goes_on});
+                       {warn, print_start, asset_ended, goes_on}, cluster ? &*cluster : nullptr);
   views = batch.recipe().view_count;
   warn_of_pictures(batch.recipe(), warn);
 
-  // By this name it is the running program, even after an upgrade has replaced the file.
-  const bool is_complete = batch.run([&](const DeviceInfo& device, int threads) {
-    std::vector<std::string> command = {"/proc/self/exe", "batch", "--worker", "-o", "-", "-"};
-    command.insert(command.end(), arguments.typed.begin(), arguments.typed.end());
-    command.insert(command.end(), {"--device=" + device.id(), fmt::format("--threads={}", threads)});
-    return command;
-  });
+  const bool is_complete = batch.run(worker_command(arguments));
   progress.reset();
   print_tally(batch, clock.milliseconds() / 1000);
   if (!is_complete) print_note("interrupted: the same command goes on from here");
   if (is_complete && arguments.options.contact_sheet)
     print_note("the contact sheet is " + batch.write_contact_sheet().string());
+  if (is_complete && cluster) cluster->send_tally(batch.tally());
   return batch.tally().failed > 0 ? ExitCode::assets_failed : ExitCode::done;
 }
 

@@ -165,6 +165,9 @@ BatchArguments batch_arguments(const Command& given) {
         throw UsageError(fmt::format("a batch takes no {}; see 'twinlight batch --help'", option.flag()));
   BatchArguments arguments = {given.all("INPUT"),         given.file("--output"), {},
                               given.settings(Mode::path), given.typed_settings(), given.is_on("--worker")};
+  const auto parse_socket = [](std::string_view text) { return int(parse_whole(text, 0, 1 << 30)); };
+  arguments.leader_socket = given.value("--leader", parse_socket);
+  arguments.post_socket = given.value("--post", parse_socket);
   if (arguments.folder.empty()) throw UsageError("-o: expected a folder");
   for (const dataset::BatchOption& option : dataset::batch_options())
     for (const std::string& text : given.all(option.flag())) {
@@ -186,6 +189,7 @@ void add_batch(CLI::App& program, ExitCode& result) {
   for (const dataset::BatchOption& option : dataset::batch_options())
     command.add(option.flag(), option.hint, option.help)->group("Dataset");
   command.add("--worker", "", "")->group("");
+  for (const char* role : {"--leader", "--post"}) command.add(role, "SOCKET", "")->group("");
   command.add_settings();
   for (const OptionGroup& group : option_groups())
     for (const Option& option : group.options)

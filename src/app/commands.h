@@ -37,6 +37,7 @@ struct BatchArguments {
   Settings settings;
   std::vector<std::string> typed;  // both of those, for the workers
   bool is_worker = false;
+  std::optional<int> leader_socket, post_socket;  // in a cluster
 };
 
 struct DiffArguments {

@@ -17,12 +17,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double kDefaultShareOfMemory = 0.8;
-
-DeviceKind kind_for_auto(const std::optional<Record>& stored) {
-  if (stored && stored->contains("device"))
-    return stored->at("device") == "cpu" ? DeviceKind::cpu : DeviceKind::cuda;
-  return choose_device({}).kind;
+// Without a driver that works, CUDA does not even tell whether there is a GPU. Its device file does.
+void warn_of_unusable_gpus(const Warn& warn) {
+  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  const std::string_view shown = visible ? visible : "all";
+  std::error_code ignored;
+  const bool has_gpu = !shown.empty() && shown != "-1" && fs::exists("/dev/nvidiactl", ignored);
+  for (const DeviceInfo& gpu : query_gpus())
+    if (!gpu.problem.empty() && (has_gpu || !gpu.name.empty()))
+      warn(fmt::format("cannot use {}: {}", gpu.id(), gpu.problem));
 }
 
 // Which tar an asset is in depends on all the others.
@@ -35,14 +38,17 @@ std::string summary_of(std::span<const Asset> assets) {
 }  // namespace
 
 Batch::Batch(std::span<const std::string> inputs, const fs::path& folder, const BatchOptions& options,
-             const Settings& settings, Listener listener)
+             const Settings& settings, Listener listener, Cluster* cluster)
     : options_(options),
       recipe_(options, settings),
       listener_(std::move(listener)),
+      cluster_(cluster),
       store_(folder, recipe_),
       report_(folder, options.shard),
       reported_(read_reports(folder)),
       device_choice_(settings.device.value_or(DeviceChoice())) {
+  if (cluster && device_choice_.is_numbered)
+    throw UsageError("--device: a cluster takes auto, cpu or cuda, and shares out its GPUs itself");
   if (options.contact_sheet) check_contact_sheet(folder, options.shard, recipe_);
   for (const std::string& input : inputs)
     if (std::error_code ignored; fs::equivalent(input, folder, ignored))
@@ -61,6 +67,15 @@ Batch::Batch(std::span<const std::string> inputs, const fs::path& folder, const 
   if (options.assets_per_tar > 0) record_["assets"] = summary_of(assets_);
   for (auto& [name, value] : record_) value = as_utf8(value);
   if (stored) check_record(folder, *stored, record_);
+}
+
+DeviceKind Batch::kind_for_auto(const std::optional<Record>& stored) const {
+  if (stored && stored->contains("device"))
+    return stored->at("device") == "cpu" ? DeviceKind::cpu : DeviceKind::cuda;
+  if (cluster_) return cluster_->kind_for_auto();
+  const DeviceKind kind = choose_device({}).kind;
+  if (kind == DeviceKind::cpu) warn_of_unusable_gpus(listener_.warn);
+  return kind;
 }
 
 // Only what a batch has made may be added to.
@@ -94,7 +109,7 @@ Batch::Stock Batch::take_stock() {
     const Outcome* line = found == reported_.end() ? nullptr : &found->second;
     const std::optional<Outcome> now = standing_of(assets_[i], group_of(i), store_, line);
     if (!now) {
-      stock.work.push_back(i), stock.outdated.insert(assets_[i].name), ++left_in_group_[group_of(i)];
+      stock.work.push_back(i), stock.outdated.insert(assets_[i].name), stock.groups.insert(group_of(i));
       continue;
     }
     if (!line || now->reason != line->reason || now->source != line->source)
@@ -110,81 +125,92 @@ void Batch::choose_devices() {
   if (device_choice_.kind == DeviceKind::cuda && !device_choice_.is_numbered) {
     devices_ = usable_devices();
     devices_.erase(devices_.begin());  // the CPU
+    if (!devices_.empty()) warn_of_unusable_gpus(listener_.warn);
   }
   if (devices_.empty()) devices_ = {choose_device(device_choice_)};
   const int available = query_cpu().processors, wanted = recipe_.settings.threads;
   threads_per_worker_ = divide_up(wanted > 0 ? min_of(wanted, available) : available, int(devices_.size()));
 }
 
-Crew::Rules Batch::rules_for(const WorkerCommand& command, size_t work) const {
-  const double bytes = options_.memory_gigabytes ? *options_.memory_gigabytes * 1e9
-                                                 : kDefaultShareOfMemory * double(usable_memory_bytes());
-  Crew::Rules rules = {{},
-                       recipe_checksum_,
-                       size_t(assets_at_once(threads_per_worker_)),
-                       options_.timeout_seconds,
-                       u64(min_of(bytes, 1e18))};
-  for (size_t i = 0; i < min_of(devices_.size(), work); ++i)
-    rules.commands[devices_[i].id()] = command(devices_[i], threads_per_worker_);
-  return rules;
+Station::Plan Batch::plan_for(const WorkerCommand& command, size_t work) const {
+  Station::Plan plan = {devices_, threads_per_worker_, command, recipe_checksum_};
+  plan.devices.resize(min_of(devices_.size(), work));
+  return plan;
 }
 
 bool Batch::run(const WorkerCommand& command) {
-  const auto [work, outdated, new_lines] = take_stock();
-  if (!work.empty()) choose_devices();
+  const Stock stock = take_stock();
+  if (!stock.work.empty() && !cluster_) choose_devices();
   // Once it is in the record, a broken map could not be replaced.
   if (is_new_ && recipe_.environments.size() > 1)
     for (const EnvironmentChoice& choice : recipe_.environments) make_environment(choice);
+
   // A device or an environment that does not work must leave no record behind.
-  Crew crew(rules_for(command, work.size()), assets_,
-            {[&](size_t asset) { return store_.begin(assets_[asset].name, group_of(asset)); },
-             [&](size_t asset, Draft& draft, const Notice& notice) { end_asset(asset, draft, notice); }});
+  const auto asset_ended = [this](const Outcome& outcome, const StageSeconds& seconds) {
+    tally_.count(outcome, seconds);
+    listener_.asset_ended(outcome);
+  };
+  std::optional<Station> station;
+  if (cluster_ && !stock.work.empty())
+    cluster_->hire({*device_choice_.kind, recipe_.settings.threads, recipe_checksum_, stock.groups.size()},
+                   asset_ended);
+  else
+    station.emplace(plan_for(command, stock.work.size()), options_, store_, report_,
+                    Station::Listener{listener_.warn, asset_ended});
+
   if (is_new_ && options_.shard.count == 1 && is_dataset(store_.folder()) && store_.is_unused())
     remove_record(store_.folder());
   const Descriptor lock = settle_record(store_.folder(), record_, options_.shard);
-  report_.rewrite(outdated, new_lines);
-  for (const size_t asset : work) crew.add(asset);
-  if (!work.empty()) listener_.starting(work.size(), devices_);
+  report_.gather_posts();
+  report_.rewrite(stock.outdated, stock.new_lines);
   for (size_t i = 0; i < assets_.size() && recipe_.assets_per_tar > 0; i += recipe_.assets_per_tar)
-    if (is_mine(i) && !left_in_group_.contains(group_of(i))) pack(group_of(i));
+    if (is_mine(i) && !stock.groups.contains(group_of(i)))
+      store_.pack(group_of(i), names_in_tar(group_of(i)));
+  if (station) return hand_out(stock, *station);
 
+  const Tally before = tally_;
+  if (!hand_out(stock, *cluster_)) return false;
+  // A post that was lost may not have told all that it did.
+  report_.gather_posts();
+  tally_ = before;
+  count_reported(stock.work);
+  return true;
+}
+
+bool Batch::hand_out(const Stock& stock, Workforce& workforce) {
+  const std::vector<size_t>& work = stock.work;
+  if (!work.empty()) listener_.starting(work.size(), workforce.description());
   const size_t failed_before = tally_.failed;
-  while (crew.has_work()) {
-    crew.step();
+  for (auto next = work.begin(); next != work.end() || workforce.has_work();) {
+    while (next != work.end() && workforce.wants_more()) {
+      Lot lot = {group_of(*next), {}, names_in_tar(group_of(*next))};
+      while (next != work.end() && group_of(*next) == lot.group) lot.assets.push_back(assets_[*next++]);
+      workforce.add(std::move(lot));
+    }
+    workforce.step();
     const size_t planned = work.size() - (tally_.failed - failed_before);
-    if (!listener_.progress(double(tally_.rendered) + crew.shares_in_progress(), planned)) return false;
+    if (!listener_.progress(double(tally_.rendered) + workforce.shares_in_progress(), planned)) return false;
   }
   return true;
 }
 
-// The line comes first. After a kill, a line without its asset is dropped, but the reverse could not be
-// mended.
-void Batch::end_asset(size_t asset, Draft& draft, const Notice& notice) {
-  const size_t group = group_of(asset);
-  const auto [loading, rendering, writing] = notice.seconds;
-  const bool is_ok = notice.kind == Notice::Kind::done;
-  const Outcome outcome = {assets_[asset].input,
-                           assets_[asset].name,
-                           notice.reason,
-                           notice.warnings,
-                           loading + rendering + writing / threads_per_worker_,
-                           is_ok ? notice.source : Source(),
-                           is_ok ? store_.tar_name(group) : ""};
-  report_.add(outcome);
-  if (is_ok) store_.finish(draft);
-  ++(is_ok ? tally_.rendered : tally_.failed);
-  tally_.warned += is_ok && !outcome.warnings.empty();
-  tally_.seconds.loading += loading, tally_.seconds.rendering += rendering, tally_.seconds.writing += writing;
-  if (--left_in_group_[group] == 0) pack(group);
-  listener_.asset_ended(outcome);
-}
-
-void Batch::pack(size_t group) const {
+std::vector<std::string> Batch::names_in_tar(size_t group) const {
   std::vector<std::string> names;
   for (size_t i = group * recipe_.assets_per_tar;
        i < min_of((group + 1) * recipe_.assets_per_tar, assets_.size()); ++i)
     names.push_back(assets_[i].name);
-  store_.pack(group, names);
+  return names;
+}
+
+void Batch::count_reported(std::span<const size_t> work) {
+  const Outcomes reported = read_reports(store_.folder());
+  for (const size_t asset : work) {
+    const auto line = reported.find(assets_[asset].name);
+    if (line == reported.end())
+      throw FileError(fmt::format("{} lacks {}, though a worker has ended it; run the same command again",
+                                  report_.path().string(), in_quotes(assets_[asset].name)));
+    tally_.count(line->second);
+  }
 }
 
 fs::path Batch::write_contact_sheet() const {

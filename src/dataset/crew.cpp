@@ -15,13 +15,16 @@ constexpr double kLongestStartSeconds = 600;  // a driver may have to compile th
 
 }  // namespace
 
-Crew::Crew(Rules rules, std::span<const Asset> assets, Client client)
-    : rules_(std::move(rules)), assets_(assets), client_(std::move(client)) {
+Crew::Crew(Rules rules, Client client) : rules_(std::move(rules)), client_(std::move(client)) {
   for (const auto& [device, command] : rules_.commands) {
     workers_.emplace_back().device = device;
     start(workers_.back());
   }
   while (!std::ranges::all_of(workers_, &Worker::is_ready)) step();
+}
+
+bool Crew::has_worker_on(const std::string& device) const {
+  return std::ranges::count(workers_, device, &Worker::device) > 0;
 }
 
 bool Crew::has_work() const {
@@ -37,20 +40,23 @@ double Crew::shares_in_progress() const {
   return sum;
 }
 
-void Crew::step() {
+void Crew::step(int also_watched) {
   // An asset at a time for each, so that a few assets reach all devices.
   for (size_t round = 0; round < rules_.assets_at_once; ++round)
     for (Worker& worker : workers_) hand_out(worker);
   std::vector<pollfd> sockets;
   for (const Worker& worker : workers_) sockets.push_back({worker.process->socket(), POLLIN});
+  sockets.push_back({also_watched, POLLIN});
   poll(sockets.data(), sockets.size(), kWatchMs);
   for (auto socket = sockets.begin(); Worker& worker : workers_)
     if (socket++->revents != 0) listen(worker);
+  leave_out_unfit();
 
   if (since_watch_.milliseconds() < kWatchMs) return;
   // A longer gap is the batch's own, as when it was suspended.
   const double seconds = std::min(std::exchange(since_watch_, {}).milliseconds(), 4.0 * kWatchMs) / 1000;
   for (Worker& worker : workers_) watch_time(worker, seconds);
+  leave_out_unfit();
   watch_memory();
 }
 
@@ -68,7 +74,8 @@ void Crew::hand_out(Worker& worker) {
   source.pop_front();
   worker.is_trying_suspect = has_suspect, ++worker.orders_given;
   const Job& job = worker.jobs.emplace(asset, Job{client_.begin(asset)}).first->second;
-  send_order(worker.process->socket(), {asset, assets_[asset].input, assets_[asset].name, job.draft.path()});
+  const Asset& found = client_.find(asset);
+  send_order(worker.process->socket(), {asset, found.input, found.name, job.draft.path()});
 }
 
 void Crew::listen(Worker& worker) {
@@ -91,8 +98,9 @@ void Crew::listen(Worker& worker) {
     case Kind::failed:
       return end(worker, *notice);
     case Kind::broken:
-      if (!worker.is_ready) throw DeviceError(worker.device + ": " + notice->reason);
-      return restart(worker, notice->reason);
+      if (worker.is_ready) return restart(worker, notice->reason);
+      worker.unfit = worker.device + ": " + notice->reason;
+      break;
     case Kind::cannot_go_on:
       throw FileError(notice->reason);
   }
@@ -101,8 +109,7 @@ void Crew::listen(Worker& worker) {
 void Crew::watch_time(Worker& worker, double seconds) {
   if (!worker.is_ready) worker.starting_seconds += seconds;
   if (worker.starting_seconds > kLongestStartSeconds)
-    throw DeviceError(
-        fmt::format("{} has not started after {:.0f} s", worker.device, worker.starting_seconds));
+    worker.unfit = fmt::format("{} has not started after {:.0f} s", worker.device, worker.starting_seconds);
   std::vector<size_t> silent;
   bool is_overdue = false;
   for (auto& [asset, job] : worker.jobs) {
@@ -136,10 +143,25 @@ void Crew::watch_memory() {
                                   double(rules_.memory_bytes) / 1e9));
 }
 
+void Crew::leave_out_unfit() {
+  for (auto worker = workers_.begin(); worker != workers_.end();) {
+    if (worker->unfit.empty()) {
+      ++worker;
+      continue;
+    }
+    if (workers_.size() == 1) throw DeviceError(worker->unfit);
+    client_.warn(worker->unfit + "; it is left out");
+    queue_.insert(queue_.begin(), worker->suspects.begin(), worker->suspects.end());
+    worker = workers_.erase(worker);
+  }
+}
+
 void Crew::restart(Worker& worker, const std::string& reason) {
   worker.process.reset();
-  if (!worker.is_ready && ++worker.failed_starts == kMostFailedStarts)
-    throw DeviceError(worker.device + " cannot start: " + reason);
+  if (!worker.is_ready && ++worker.failed_starts == kMostFailedStarts) {
+    worker.unfit = worker.device + " cannot start: " + reason;
+    return;
+  }
   if (worker.is_trying_suspect && worker.orders_given == 1) fail(worker, worker.jobs.begin()->first, reason);
   for (const auto& [asset, job] : worker.jobs) worker.suspects.push_front(asset);
   worker.jobs.clear();
@@ -154,7 +176,7 @@ void Crew::end(Worker& worker, const Notice& notice) {
 
 void Crew::fail(Worker& worker, size_t asset, const std::string& reason) {
   end(worker,
-      {.kind = Kind::failed, .asset = asset, .reason = assets_[asset].input.string() + ": " + reason});
+      {.kind = Kind::failed, .asset = asset, .reason = client_.find(asset).input.string() + ": " + reason});
 }
 
 }  // namespace twinlight::dataset

@@ -14,7 +14,8 @@
 namespace twinlight::dataset {
 
 /// A worker has several assets at a time. If it crashes, hangs or outgrows its memory, it is started anew and
-/// gets each suspect alone. Only an asset that does it again, in a new process, fails.
+/// gets each suspect alone. Only an asset that does it again, in a new process, fails. A worker that cannot
+/// start is left out, unless it is the last.
 class Crew {
  public:
   struct Rules {
@@ -26,21 +27,27 @@ class Crew {
   };
 
   struct Client {
+    std::function<const Asset&(size_t asset)> find;
     std::function<Draft(size_t asset)> begin;
     /// The notice is `done` or `failed`.
     std::function<void(size_t asset, Draft& draft, const Notice& notice)> end;
+    Warn warn;
   };
 
   /// Returns when all are ready. Throws DeviceError or FileError, as does step().
-  Crew(Rules rules, std::span<const Asset> assets, Client client);
+  Crew(Rules rules, Client client);
+
+  bool has_worker_on(const std::string& device) const;
+  /// How many assets keep all workers busy.
+  size_t capacity() const { return workers_.size() * rules_.assets_at_once; }
 
   void add(size_t asset) { queue_.push_back(asset); }
   bool has_work() const;
   /// The sum of the rendered shares of unfinished assets.
   double shares_in_progress() const;
 
-  /// Takes a twentieth of a second at most, unless the client is slower.
-  void step();
+  /// Takes a twentieth of a second at most, unless the client is slower. Input on that socket ends the wait.
+  void step(int also_watched = -1);
 
  private:
   struct Job {
@@ -54,6 +61,7 @@ class Crew {
     std::map<size_t, Job> jobs;            // by asset
     std::optional<WorkerProcess> process;  // it dies before the drafts are removed
     bool is_ready = false, is_trying_suspect = false;
+    std::string unfit;  // why it cannot start
     int failed_starts = 0;
     double starting_seconds = 0;
     size_t orders_given = 0;  // to this process
@@ -65,12 +73,12 @@ class Crew {
   void listen(Worker& worker);
   void watch_time(Worker& worker, double seconds);
   void watch_memory();
+  void leave_out_unfit();
   void restart(Worker& worker, const std::string& reason);
   void end(Worker& worker, const Notice& notice);
   void fail(Worker& worker, size_t asset, const std::string& reason);
 
   Rules rules_;
-  std::span<const Asset> assets_;
   Client client_;
   std::deque<size_t> queue_;
   std::list<Worker> workers_;

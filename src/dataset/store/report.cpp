@@ -1,6 +1,8 @@
 #include "dataset/store/report.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 
 #include <chrono>
 #include <fstream>
@@ -57,6 +59,8 @@ void for_each_line(const fs::path& path, const std::function<void(const std::str
   for (std::string text; std::getline(file, text) && !file.eof();) visit(text);
 }
 
+std::string prefix_of_posts(const fs::path& report) { return report.stem().string() + ".worker-"; }
+
 }  // namespace
 
 std::string suffix_of(Shard shard) {
@@ -80,6 +84,10 @@ Outcomes read_reports(const fs::path& folder) {
 Report::Report(const fs::path& folder, Shard shard)
     : path_(folder / ("report" + suffix_of(shard) + ".jsonl")) {}
 
+Report::Report(const fs::path& folder, Shard shard, u32 post) : Report(folder, shard) {
+  path_.replace_filename(fmt::format("{}{}.jsonl", prefix_of_posts(path_), post));
+}
+
 void Report::rewrite(const std::set<std::string>& dropped_names, std::span<const Outcome> added) const {
   std::string text;
   for_each_line(path_, [&](const std::string& own) {
@@ -93,6 +101,40 @@ void Report::rewrite(const std::set<std::string>& dropped_names, std::span<const
 
 void Report::add(const Outcome& outcome) const {
   write_whole_file(path_, as_bytes(line_of(outcome)), PlainFile::Start::at_end);
+}
+
+void Report::gather_posts() const {
+  std::vector<fs::path> posts;
+  for (const fs::path& path : fs::directory_iterator(path_.parent_path()))
+    if (path.filename().native().starts_with(prefix_of_posts(path_)) && path.extension() == ".jsonl")
+      posts.push_back(path);
+  if (posts.empty()) return;
+
+  // An asset has two lines if a post was lost between writing the first and storing the asset.
+  std::map<std::string, std::pair<double, std::string>> newest;
+  const auto keep = [&](const std::string& text) {
+    const std::optional<Line> line = parse_line(text);
+    if (line && line->time >= newest[line->outcome.name].first)
+      newest[line->outcome.name] = {line->time, text};
+  };
+  for_each_line(path_, keep);
+  for (const fs::path& path : posts) for_each_line(path, keep);
+  std::string text;
+  for (const auto& [name, line] : newest) text += line.second + "\n";
+  publish_text(path_, text);
+  for (const fs::path& path : posts) fs::remove(path);
+}
+
+Descriptor Report::hold() const {
+  Descriptor file(open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+  if (file.get() < 0) fail_to_write(path_);
+  (void)flock(file.get(), LOCK_EX);  // not every file system has locks
+  return file;
+}
+
+bool Report::is_held() const {
+  const Descriptor file(open(path_.c_str(), O_RDONLY | O_CLOEXEC));
+  return file.get() >= 0 && flock(file.get(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
 }  // namespace twinlight::dataset
