@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/arguments.h"
+#include "app/completion.h"
 #include "core/error.h"
 #include "render/option_values.h"
 #include "render/options.h"
@@ -49,7 +50,7 @@ class Command {
   }
 
   CLI::Option* add_file(const std::string& name, const std::string& help, bool is_required = true) const {
-    return app_->add_option(name)->description(help)->required(is_required);
+    return app_->add_option(name)->type_name("FILE")->description(help)->required(is_required);
   }
   void add_input() const {
     add_file("INPUT", "A model (.gltf, .glb, .obj, .ply, .stl, .fbx, .dae) or a scene file (.toml).");
@@ -255,6 +256,30 @@ void add_devices(CLI::App& program, ExitCode& result) {
   command.runs(result, [](const Command& given) { return run_devices(given.is_on("--json")); });
 }
 
+CommandOutline outline_of(const CLI::App& app) {
+  CommandOutline outline = {app.get_name(), app.get_description()};
+  for (const CLI::Option* option : app.get_options()) {
+    const std::string hint = option->get_expected_max() == 0 ? "" : option->get_type_name();
+    if (option->get_positional()) outline.operand_hint = hint;
+    if (option->get_positional() || option->get_group().empty()) continue;  // the latter is hidden
+    std::vector<std::string> flags;
+    for (const std::string& name : option->get_snames()) flags.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
+    outline.options.push_back({flags, hint, option->get_description()});
+  }
+  return outline;
+}
+
+void add_completion(CLI::App& program, ExitCode& result) {
+  const Command command(program, "completion", "Print the script that lets a shell complete these commands.");
+  command.add_file("SHELL", "bash, zsh or fish.")->type_name(kShellsHint);
+  command.runs(result, [&program](const Command& given) {
+    ProgramOutline outline = {outline_of(program).options};
+    for (const CLI::App* app : program.get_subcommands({})) outline.commands.push_back(outline_of(*app));
+    return run_completion(given.file("SHELL"), outline);
+  });
+}
+
 std::optional<std::string> hint_of(const CLI::App& program, const std::string& command,
                                    const std::string& word) {
   if (!word.starts_with('-')) return std::nullopt;
@@ -287,8 +312,8 @@ ExitCode run_command_line(int argc, const char* const* argv) {
   ExitCode result = ExitCode::done;
   add_render(program, result);
   add_view(program, result, argv);
-  for (const auto add :
-       {add_batch, add_bench, add_info, add_check, add_init, add_schema, add_diff, add_devices})
+  for (const auto add : {add_batch, add_bench, add_info, add_check, add_init, add_schema, add_diff,
+                         add_devices, add_completion})
     add(program, result);
   program.require_subcommand(1)->footer(kExamples);
   std::vector<std::string> typed(argv + std::min(argc, 1), argv + argc);
