@@ -61,7 +61,7 @@ void Rasterizer::note(const SceneChanges& changes) {
   shadow_maps_.reset(), lights_.reset();
   if (changes.shapes) visibility_.reset(), bent_meshes_.clear();
   if (visibility_) bent_meshes_.insert(changes.bent_meshes.begin(), changes.bent_meshes.end());
-  if (visibility_ && (changes.materials || changes.textures)) visibility_->note_new_materials();
+  if (visibility_ && changes.textures) visibility_->note_new_textures();
   if (changes.textures) textures_.reset();
   if (changes.environment) blurred_environment_.reset();
 }

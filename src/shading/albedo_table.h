@@ -2,15 +2,10 @@
 // "Real Shading in Unreal Engine 4".
 #pragma once
 
-#include <vector>
-
 #include "compute/grid.h"
 #include "scene/material.h"
 
 namespace twinlight {
-
-class Device;
-class Workspace;
 
 struct AlbedoTable {
   static constexpr int kSide = 32;
@@ -45,8 +40,5 @@ struct AlbedoTable {
         Vec2Of<F>(sqrt_of(saturate(cosine)), roughness) * kLast);
   }
 };
-
-/// Fills the tables that these materials need, and tells each solid glass which is its own.
-AlbedoTable tabulate_albedos(Device& device, Workspace& arrays, std::vector<Material>& materials);
 
 }  // namespace twinlight

@@ -92,8 +92,7 @@ const Aligned<T>* aligned(const T* array) {
 
 }  // namespace
 
-DeviceScene::DeviceScene(Device& device, std::shared_ptr<const Scene> scene)
-    : shape_arrays_(device), material_arrays_(device) {
+DeviceScene::DeviceScene(Device& device, std::shared_ptr<const Scene> scene) : shape_arrays_(device) {
   update(device, std::move(scene), SceneChanges::all());
 }
 
@@ -122,9 +121,8 @@ void DeviceScene::upload_materials(Device& device, bool with_textures) {
   const std::vector<TextureUse> uses = renumber_textures(materials);
   if (with_textures) textures_ = {}, textures_ = Textures(device, *source_, uses);
   view_.textures = textures_.view();
-  material_arrays_ = Workspace(device);
-  view_.albedo_table = tabulate_albedos(device, material_arrays_, materials);
-  view_.materials = material_arrays_.copy_of(materials);
+  view_.albedo_table = albedos_.tabulate(device, materials);
+  view_.materials = materials_.assign(device, materials);
   view_.has_layers = std::ranges::any_of(materials, &Material::is_layered);
   view_.has_thin_glass = std::ranges::any_of(materials, &Material::is_thin_glass);
   view_.has_glass = std::ranges::any_of(materials, &Material::is_glass);

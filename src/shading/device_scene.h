@@ -7,6 +7,7 @@
 
 #include "compute/buffer.h"
 #include "scene/changes.h"
+#include "shading/albedo_tables.h"
 #include "shading/scene_view.h"
 #include "shading/textures.h"
 
@@ -59,7 +60,9 @@ class DeviceScene {
 
   std::shared_ptr<const Scene> source_;
   Textures textures_;
-  Workspace shape_arrays_, material_arrays_;
+  Workspace shape_arrays_;
+  AlbedoTables albedos_;
+  Buffer<Material> materials_;
   Buffer<PrimitiveLayout> primitives_;
   Buffer<PunctualLight> lights_;
   Buffer<Vec3> environment_;

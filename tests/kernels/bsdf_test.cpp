@@ -1,6 +1,7 @@
 // The material's sampler against its own density, and its lobes against the conservation of energy.
 #include "chi_square.h"
 #include "core/sampler.h"
+#include "shading/albedo_tables.h"
 #include "shading/bsdf_sampler.h"
 #include "test_device.h"
 
@@ -44,8 +45,8 @@ class Patch {
  public:
   explicit Patch(const Example& example) : materials_{example.material}, is_front_(example.is_front) {
     static Device device = make_device();
-    Workspace arrays(device);
-    const AlbedoTable table = tabulate_albedos(device, arrays, materials_);
+    AlbedoTables tables;
+    const AlbedoTable table = tables.tabulate(device, materials_);
     const auto copy = [&](size_t number) {
       device.copy(entries_.data() + number * kEntries, table.grid.entries + number * kEntries, kEntries);
     };

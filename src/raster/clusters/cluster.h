@@ -64,6 +64,7 @@ struct alignas(16) ClusterBounds {
   float fine_limit;   // magnified to more pixels per unit than this, the cluster is coarse: see cull.h
   u32 first_number;   // in ClusterView::numbers
   u32 is_double_sided;
+  u32 unused;  // so that no copy reads padding that was never written
 };
 
 /// Of the clusters of one mesh and one solidity.

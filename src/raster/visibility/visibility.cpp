@@ -19,7 +19,8 @@ Visibility::Visibility(Device& device, const DeviceScene& scene)
 }
 
 Canvas Visibility::make_canvas(std::span<const Viewpoint> viewpoints, int width, int height) {
-  if (!scheduler_) scheduler_.emplace(device_, scene_.view(), clusters_.view());
+  if (std::exchange(its_materials_, scene_.view().materials) != scene_.view().materials || !scheduler_)
+    scheduler_.emplace(device_, scene_.view(), clusters_.view());
   Key* keys = keys_.reserve(device_, Canvas::keys_per_sheet(width, height) * viewpoints.size());
   return Canvas::of(keys, viewpoints_.assign(device_, viewpoints), int(viewpoints.size()), width, height);
 }

@@ -24,7 +24,7 @@ class Visibility {
   Visibility(Device& device, const DeviceScene& scene);
 
   /// The scheduler holds a copy of the scene's view.
-  void note_new_materials() { scheduler_.reset(); }
+  void note_new_textures() { scheduler_.reset(); }
   void refit(u32 mesh) { clusters_.refit(device_, scene_, mesh); }
 
   /// A canvas with anything on it. Its memory serves until the next call.
@@ -51,6 +51,7 @@ class Visibility {
   const DeviceScene& scene_;
   Clusters clusters_;
   std::optional<Scheduler> scheduler_;
+  const Material* its_materials_ = nullptr;
   Strokes strokes_;
   Share shares_[kSolidities];
   Buffer<Key> keys_;

@@ -1,9 +1,7 @@
-#include "shading/albedo_table.h"
+#include "shading/albedo_tables.h"
 
 #include <algorithm>
-#include <map>
 
-#include "compute/buffer.h"
 #include "shading/sheen.h"
 
 namespace twinlight {
@@ -70,7 +68,7 @@ struct Integrate {
 
 }  // namespace
 
-AlbedoTable tabulate_albedos(Device& device, Workspace& arrays, std::vector<Material>& materials) {
+AlbedoTable AlbedoTables::tabulate(Device& device, std::vector<Material>& materials) {
   constexpr int kSide = AlbedoTable::kSide;
   // Indices within a per cent share a table, which bounds the number of tables.
   constexpr float kTablesPerLog = 100;
@@ -82,14 +80,17 @@ AlbedoTable tabulate_albedos(Device& device, Workspace& arrays, std::vector<Mate
                                               AlbedoTable::kFirstGlass + glass_tables.size())
                                  .first->second;
 
-  auto* entries =
-      arrays.array<Aligned<Vec2>>((AlbedoTable::kFirstGlass + glass_tables.size()) * kSide * kSide);
+  const bool has_sheen = std::ranges::any_of(materials, &Material::has_sheen);
+  if (!entries_.empty() && has_sheen == has_sheen_ && glass_tables == of_glass_)
+    return {{entries_.data(), kSide}};
+  auto* entries = entries_.reserve(device, (AlbedoTable::kFirstGlass + glass_tables.size()) * kSide * kSide);
+  has_sheen_ = has_sheen, of_glass_ = glass_tables;
   const auto fill = [&]<class Integrand>(size_t table, Integrand integrand) {
     device.for_each_pixel(kSide, kSide, 1,
                           Integrate<Integrand>{{entries + table * kSide * kSide, kSide}, integrand});
   };
   fill(AlbedoTable::kReflection, Reflection());
-  if (std::ranges::any_of(materials, &Material::has_sheen)) fill(AlbedoTable::kSheen, Fibers());
+  if (has_sheen) fill(AlbedoTable::kSheen, Fibers());
   for (const auto& [step, table] : glass_tables) fill(table, Solid{std::exp(float(step) / kTablesPerLog)});
   return {{entries, kSide}};
 }
