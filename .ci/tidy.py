@@ -59,7 +59,9 @@ def read_units(build: Path, wanted: set[Path]) -> list[Unit]:
         kind = (source.parent, source.suffix)
         alike = (unit for unit in units if kind in [(path.parent, path.suffix) for path in unit.sources])
         # An example is built outside, against the library's header.
-        users = (unit for unit in units if "examples" in source.parts and unit.sources[0].parent.name == "library")
+        users = (
+            unit for unit in units if "examples" in source.parts and unit.sources[0].parent.name == "library"
+        )
         model = next(alike, None) or next(users, None)
         if model is None:
             sys.exit(f"{source}: the build has no command for it")

@@ -36,6 +36,9 @@ struct Array {
   std::optional<int> gpu;
   std::shared_ptr<Loan> loan;
 
+  /// A copy on the host.
+  static Array of(Type type, std::vector<std::size_t> shape, const void* values);
+
   std::size_t byte_count() const;
   /// For work in that stream, which then waits until they are complete.
   void* data(CudaStream stream = nullptr) const;

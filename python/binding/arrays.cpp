@@ -32,6 +32,19 @@ nb::dict to_python(const Arrays& arrays) {
   return all;
 }
 
+Arrays from_python(const nb::dict& arrays) {
+  Arrays all;
+  for (const auto& [name, given] : arrays) {
+    const auto array = nb::cast<nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>>(given);
+    const Array::Type type = array.itemsize() == 1                 ? Array::Type::uint8
+                             : array.dtype() == nb::dtype<float>() ? Array::Type::float32
+                                                                   : Array::Type::uint32;
+    all[nb::str(name).c_str()] =
+        Array::of(type, {array.shape_ptr(), array.shape_ptr() + array.ndim()}, array.data());
+  }
+  return all;
+}
+
 void bind_array(nb::module_& module) {
   nb::class_<Array>(module, "Array")
       .def_ro("shape", &Array::shape)

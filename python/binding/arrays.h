@@ -28,6 +28,9 @@ inline CudaStream as_stream(std::uintptr_t handle) { return std::bit_cast<CudaSt
 /// Those on the host become NumPy's.
 nb::dict to_python(const Arrays& arrays);
 
+/// Copies those that to_python() has made.
+Arrays from_python(const nb::dict& arrays);
+
 void bind_array(nb::module_& module);
 
 }  // namespace twinlight::python

@@ -107,6 +107,10 @@ void bind_frame(nb::module_& module) {
       .def(nb::init<OnHost<double>, bool, bool, OnHost<double>, OnHost<double>>(), "poses"_a, "are_opencv"_a,
            "are_world_to_camera"_a, "intrinsics"_a.none(), "projections"_a.none());
   nb::class_<Frame>(module, "Frame")
+      .def("__init__",
+           [](Frame* frame, const nb::dict& passes, const Matrix& pose, std::array<double, 4> lens,
+              double depth_scale) { new (frame) Frame{from_python(passes), pose, lens, depth_scale}; })
+      .def_ro("depth_scale", &Frame::depth_scale)
       .def("passes", [](const Frame& frame) { return to_python(frame.passes); })
       .def_ro("camera_to_world", &Frame::camera_to_world)
       .def_ro("intrinsics", &Frame::intrinsics)

@@ -1,6 +1,7 @@
 """Arrays on their way in and out. PyTorch is used only if the caller has imported it."""
 
 import functools
+import math
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -19,7 +20,7 @@ _LEGACY_STREAM = 1
 class GpuArray(np.lib.mixins.NDArrayOperatorsMixin):
     """A result in a GPU's memory. DLPack shares it without a copy, as in `torch.from_dlpack(array)`.
 
-    In all else it acts as the NumPy array that `numpy()` gives, so code runs unchanged on both devices.
+    In all else it acts as the NumPy array that `numpy()` gives, so code that reads it serves both devices.
     """
 
     __slots__ = ("_array", "_on_host")
@@ -41,14 +42,23 @@ class GpuArray(np.lib.mixins.NDArrayOperatorsMixin):
         return len(self._array.shape)
 
     @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.dtype.itemsize
+
+    @property
     def device(self) -> str:
         return f"cuda:{self._array.gpu}"
 
     def numpy(self) -> NDArray[Any]:
-        """The copy on the host, which the first call makes."""
+        """The copy on the host, made by the first call. It is read-only, as the GPU would miss a change."""
         if self._on_host is None:
             copy = np.empty(self.shape, self.dtype)
             self._array.copy_to(copy)
+            copy.flags.writeable = False
             self._on_host = copy
         return self._on_host
 
@@ -74,6 +84,11 @@ class GpuArray(np.lib.mixins.NDArrayOperatorsMixin):
         data = self._array.address(_LEGACY_STREAM), False
         return {"version": 3, "shape": self.shape, "typestr": self.dtype.str, "data": data, "stream": 1}
 
+    @property
+    def __array_interface__(self) -> dict[str, object]:
+        """Without the strides, Pillow would look for a buffer."""
+        return self.numpy().__array_interface__ | {"strides": self.numpy().strides}
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.numpy(), dtype) if copy else np.asarray(self.numpy(), dtype)
 
@@ -83,6 +98,8 @@ class GpuArray(np.lib.mixins.NDArrayOperatorsMixin):
 
         if "out" in keywords:
             keywords["out"] = on_host(keywords["out"])
+        if "where" in keywords:
+            keywords["where"] = np.asarray(keywords["where"])
         return getattr(ufunc, method)(*on_host(inputs), **keywords)
 
     def __getattr__(self, name: str) -> Any:
@@ -95,7 +112,7 @@ class GpuArray(np.lib.mixins.NDArrayOperatorsMixin):
         return self.numpy()[key]
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self.numpy()[key] = value
+        raise UsageError("a result on a GPU is read-only here; change np.array(it), or torch.from_dlpack(it)")
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.numpy())
@@ -104,7 +121,7 @@ class GpuArray(np.lib.mixins.NDArrayOperatorsMixin):
         return self.shape[0]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return np.asarray, (self.numpy(),)
+        return np.array, (self.numpy(),)
 
     def __repr__(self) -> str:
         return f"GpuArray(shape={self.shape}, dtype={self.dtype}, device={self.device!r})"
@@ -136,8 +153,8 @@ def _is_tensor(values: object) -> bool:
 def on_host(values: Any, dtype: DTypeLike | None = None) -> NDArray[Any]:
     if _is_tensor(values):
         values = (values.float() if str(values.dtype) == "torch.bfloat16" else values).numpy(force=True)
-    elif hasattr(values, "__dlpack_device__") and values.__dlpack_device__()[0] == _CUDA:
-        values = np.from_dlpack(values, device="cpu")
+    elif type(values).__module__ == "cupy":
+        values = values.get()
     return np.asarray(values, dtype, order="C")
 
 
@@ -159,7 +176,12 @@ def points(name: str, values: Any, gpu: int | None, stream: int) -> object:
     """N x 3 floats. Those that are on this GPU stay there."""
     if _is_tensor(values) and values.is_cuda and values.get_device() == gpu:
         check_shape(name, tuple(values.shape), "N x 3")
-        return sys.modules["torch"].utils.dlpack.to_dlpack(values.detach().float().contiguous())
+        torch, tensor = sys.modules["torch"], values.detach()
+        if tensor.dtype != torch.float32 or not tensor.is_contiguous():
+            own = torch.cuda.ExternalStream(stream, gpu) if stream else torch.cuda.default_stream(gpu)
+            with torch.cuda.stream(own):
+                tensor = tensor.float().contiguous()
+        return torch.utils.dlpack.to_dlpack(tensor)
     if hasattr(values, "__dlpack_device__") and tuple(values.__dlpack_device__()) == (_CUDA, gpu):
         check_shape(name, tuple(values.shape), "N x 3")
         if values.dtype != np.float32 or getattr(values, "__cuda_array_interface__", {}).get("strides"):

@@ -16,8 +16,11 @@ class Cameras:
     Matrices act on column vectors. A pose is 4 x 4 or 3 x 4, and holds a rotation and a translation.
     """
 
-    def __init__(self, native: _core.Cameras) -> None:
-        self._native = native
+    def __init__(self, *parts: Any) -> None:
+        self._parts, self._native = parts, _core.Cameras(*parts)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Cameras, self._parts
 
     @classmethod
     def opencv(
@@ -48,7 +51,7 @@ class Cameras:
             intrinsics = shaped("intrinsics", intrinsics, np.float64, "3 x 3", "N x 3 x 3")
         if projection is not None:
             projection = shaped("projection", projection, np.float64, "4 x 4", "N x 4 x 4")
-        return cls(_core.Cameras(poses, are_opencv, is_inward, intrinsics, projection))
+        return cls(poses, are_opencv, is_inward, intrinsics, projection)
 
 
 def affine(name: str, values: Any) -> NDArray[np.float64]:

@@ -1,12 +1,14 @@
 """What a render gives."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import Array, wrapped
+from ._errors import UsageError
 from ._options import FilePath
 
 
@@ -40,10 +42,17 @@ class Frame(Mapping[str, Array]):
 
     def save(self, file: FilePath, name: str | None = None, view: int = 0) -> None:
         """Writes a pass as `twinlight render -o NAME=FILE` does: by default the colour, or the only one."""
-        self._native.save(file, name or self._main_pass(), view)
+        if name is None:
+            if len(self) > 1 and "display" not in self:
+                raise UsageError(f"name the pass to save: {' or '.join(self)}")
+            name = next(iter(self)) if len(self) == 1 else "color"
+        if view < 0:
+            raise UsageError(f"the frame has no view {view}; its first is 0")
+        self._native.save(file, name, view)
 
-    def _main_pass(self) -> str:
-        return next(iter(self)) if len(self) == 1 else "color"
+    def __reduce__(self) -> tuple[Any, ...]:
+        passes, native = {name: np.asarray(array) for name, array in self.items()}, self._native
+        return _restored, (passes, native.camera_to_world, native.intrinsics, native.depth_scale)
 
     def _repr_png_(self) -> bytes | None:
         return self._native.encode("view.png", "display") if "display" in self else None
@@ -54,3 +63,7 @@ class Frame(Mapping[str, Array]):
 
     def __repr__(self) -> str:
         return f"Frame({', '.join(f'{name}={array.shape}' for name, array in self.items())})"
+
+
+def _restored(*parts: Any) -> Frame:
+    return Frame(_core.Frame(*parts))

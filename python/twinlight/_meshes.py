@@ -1,5 +1,6 @@
 """The arrays of a mesh as the library takes them, also from trimesh."""
 
+import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -44,14 +45,18 @@ def linear_colors(colors: Any) -> NDArray[np.float32]:
     if given.dtype.kind not in "iu":
         _check_floats("colors", given)
         return _with_alpha(given, 1).astype(np.float32, copy=False)
+    if given.dtype != np.uint8 and given.max(initial=0) == 1:
+        raise UsageError("colors: whole numbers run from 0 to 255; for 0 to 1, give them as floats")
     levels = _with_alpha(_bytes_of("colors", given), 255) / np.float32(255)
     rgb = levels[:, :3]
     rgb[:] = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)  # IEC 61966-2-1
-    return levels.astype(np.float32, copy=False)
+    return np.asarray(levels, np.float32)
 
 
 def texels(texture: Any) -> NDArray[np.uint8]:
     """Of a picture in sRGB, such as one of Pillow's."""
+    if isinstance(texture, str | os.PathLike):
+        raise UsageError('texture: expected a picture\'s values; for a file, give color={"image": NAME}')
     picture = texture.convert("RGBA") if hasattr(texture, "convert") else texture
     given = shaped("texture", picture, None, "H x W x 3", "H x W x 4")
     if given.dtype.kind not in "iu":
@@ -65,9 +70,10 @@ def _look_of(material: Any) -> dict[str, Any]:
         if material.image is not None:
             return {"texture": material.image}
         return {"color": material.diffuse[:3] / 255}
+    picture = material.baseColorTexture
     factor = np.ones(4) if material.baseColorFactor is None else material.baseColorFactor / 255
     return {
-        "texture": material.baseColorTexture,
+        "texture": picture.convert("RGB") if picture and material.alphaMode in (None, "OPAQUE") else picture,
         "color": factor[:3],
         "alpha": factor[3] if material.alphaMode == "BLEND" else None,
         "roughness": material.roughnessFactor,
@@ -76,7 +82,7 @@ def _look_of(material: Any) -> dict[str, Any]:
     }
 
 
-def _keywords_of(geometry: Any) -> dict[str, Any]:
+def _keywords_of(geometry: Any, takes_normals: bool) -> dict[str, Any]:
     if not hasattr(geometry, "faces"):
         if not hasattr(geometry, "colors") or hasattr(geometry, "entities"):
             raise UsageError(
@@ -91,10 +97,17 @@ def _keywords_of(geometry: Any) -> dict[str, Any]:
             "colors": visual.face_colors.repeat(3, axis=0),
         }
     keywords = {"vertices": geometry.vertices, "faces": geometry.faces}
+    # As in trimesh's own exports: those of a file, but none that it would have to make up.
+    if takes_normals and "vertex_normals" in geometry._cache:
+        keywords["normals"] = geometry.vertex_normals
     if visual.kind == "vertex":
         keywords["colors"] = visual.vertex_colors
     if visual.kind == "texture":
         keywords |= _look_of(visual.material)
+        if (colors := visual.vertex_attributes.get("color")) is not None:  # glTF's, which are linear
+            keywords["colors"] = colors[:, :3] / (
+                np.iinfo(colors.dtype).max if colors.dtype.kind == "u" else 1
+            )
         if visual.uv is None:
             keywords["texture"] = None
         else:
@@ -102,11 +115,14 @@ def _keywords_of(geometry: Any) -> dict[str, Any]:
     return keywords
 
 
-def trimesh_parts(source: Any) -> Iterator[dict[str, Any]]:
+def trimesh_parts(source: Any, takes_normals: bool) -> Iterator[dict[str, Any]]:
     """The keywords of `Scene.add_mesh` for each placed geometry."""
     if not hasattr(source, "graph"):
-        yield _keywords_of(source)
+        yield _keywords_of(source, takes_normals)
         return
     for node in source.graph.nodes_geometry:
         transform, geometry = source.graph[node]
-        yield _keywords_of(source.geometry[geometry]) | {"name": str(node), "transform": transform}
+        yield _keywords_of(source.geometry[geometry], takes_normals) | {
+            "name": str(node),
+            "transform": transform,
+        }

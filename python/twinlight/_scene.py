@@ -41,6 +41,18 @@ def _job(passes: Iterable[str], cameras: Cameras | None) -> tuple[list[str], _co
     ), cameras._native if cameras else None
 
 
+def _paired(origins: Any, directions: Any) -> list[Any]:
+    """One vector serves all rays."""
+    counts = [np.shape(values)[:-1] for values in (origins, directions)]
+    rows = max(*counts, (1,))
+    return [
+        np.broadcast_to(shaped("rays", values, np.float32, "3", "1 x 3"), (*rows, 3))
+        if count in ((), (1,)) and count != rows and (0,) not in counts
+        else values
+        for values, count in zip((origins, directions), counts, strict=True)
+    ]
+
+
 def render(
     source: Any,
     *,
@@ -105,7 +117,7 @@ class Scene:
         colors: Any = None,
         uvs: Any = None,
         texture: Any = None,
-        name: str = "",
+        name: str | None = None,
         transform: Any = None,
         **material: object,
     ) -> int:
@@ -130,7 +142,7 @@ class Scene:
             None if colors is None else _meshes.linear_colors(colors),
             None if uvs is None else shaped("uvs", uvs, np.float32, "N x 2"),
             None if texture is None else _meshes.texels(texture),
-            name,
+            name or "",
             toml_keys(material),
         )
         if placement is not None:
@@ -142,7 +154,7 @@ class Scene:
         outer = affine("transform", keywords.pop("transform", np.eye(4)))
         return [
             self.add_mesh(**part | keywords | {"transform": outer @ part.get("transform", np.eye(4))})
-            for part in _meshes.trimesh_parts(source)
+            for part in list(_meshes.trimesh_parts(source, "smooth" not in keywords))
         ]
 
     def set_vertices(self, of: Key, vertices: Any, normals: Any = None, *, stream: Any = None) -> None:
@@ -185,19 +197,22 @@ class Scene:
         return Frame(self._world.render(option_bytes(options), *_job(passes, cameras), handle))
 
     def cast_rays(
-        self, origins: Any, directions: Any, *, max_distance: float = math.inf, stream: Any = None
+        self, origins: Any, directions: Any, *, max_distance: float | None = None, stream: Any = None
     ) -> dict[str, Array]:
-        """Finds the first triangle on each of N rays, from either side.
+        """Finds the first triangle on each of N rays, from either side. One vector may serve all.
 
         Gives `distance`, `position`, `normal`, `id`, `material` and `triangle` as in the passes, and the
         `barycentric` weights of the second and third corners. All are 0 for a miss.
         """
         handle = stream_handle(stream, self._gpu)
+        origins, directions = _paired(origins, directions)
         rays = (
             points("origins", origins, self._gpu, handle),
             points("directions", directions, self._gpu, handle),
         )
-        return wrapped(self._world.cast_rays(*rays, max_distance, handle))
+        return wrapped(
+            self._world.cast_rays(*rays, math.inf if max_distance is None else max_distance, handle)
+        )
 
     def _object(self, key: Key) -> int:
         return _number_of("object", key, self._world.object_names)

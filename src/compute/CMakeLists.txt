@@ -2,7 +2,7 @@ twinlight_sources(twinlight_host cpu_threads.cpp host_lender.cpp parallel_copy.c
 if(TWINLIGHT_HAS_CUDA)
   twinlight_join(joined twinlight_host/compute.cu gpu_lender.cu query_gpus.cu)
   target_sources(twinlight_host PRIVATE ${joined})
-  target_link_libraries(twinlight_host PUBLIC CUDA::cudart_static)
+  target_link_libraries(twinlight_host PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
   target_sources(twinlight_host PRIVATE query_no_gpus.cpp)
 endif()

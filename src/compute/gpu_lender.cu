@@ -1,9 +1,11 @@
 // A loan that comes back may still be in use by work that its borrower has queued. It is reused only behind
 // that work: for free if it was in the stream of the next call, and otherwise after waiting for the whole
 // GPU.
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <mutex>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -13,15 +15,28 @@
 namespace twinlight {
 namespace {
 
+// The runtime would name the first GPU for a thread that has none, and going back to that would start it.
+bool has_current_gpu() {
+  static const auto get_context =
+      reinterpret_cast<int (*)(void**)>(dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuCtxGetCurrent"));
+  void* context = nullptr;
+  return get_context(&context) == 0 && context;
+}
+
 // Frameworks take the thread's current GPU for their own.
 class OnGpu {
  public:
-  explicit OnGpu(int index) { cudaGetDevice(&before_), cudaSetDevice(index); }
+  explicit OnGpu(int index) : index_(index), before_(index) {
+    if (has_current_gpu()) cudaGetDevice(&before_);
+    cudaSetDevice(index);
+  }
   OnGpu(const OnGpu&) = delete;
-  ~OnGpu() { cudaSetDevice(before_); }
+  ~OnGpu() {
+    if (before_ != index_) cudaSetDevice(before_);
+  }
 
  private:
-  int before_ = 0;
+  int index_, before_;
 };
 
 cudaStream_t as_stream(void* stream) { return stream ? static_cast<cudaStream_t>(stream) : cudaStreamLegacy; }
@@ -100,8 +115,7 @@ class GpuLender final : public Lender {
 
   void begin_call(void* renderer_stream, void* caller_stream) override {
     own_ = as_stream(renderer_stream), caller_ = as_stream(caller_stream);
-    check(cudaGetDevice(&callers_gpu_));
-    check(cudaSetDevice(ledger_->index));
+    current_.emplace(ledger_->index);
     const std::scoped_lock lock(ledger_->mutex);
     if (!ended_ || ended_.use_count() > 1)
       ended_ = std::make_shared<Event>(make_event(cudaEventDisableTiming));
@@ -120,14 +134,19 @@ class GpuLender final : public Lender {
   void end_call() noexcept override {
     cudaEventRecord(ended_->get(), own_);
     cudaStreamWaitEvent(caller_, ended_->get());
-    if (callers_gpu_ != ledger_->index) cudaSetDevice(callers_gpu_);
+    current_.reset();
+  }
+
+  void when_idle(const std::function<void()>& work) override {
+    const OnGpu current(ledger_->index);
+    cudaDeviceSynchronize(), work();
   }
 
  private:
   std::shared_ptr<Ledger> ledger_;
   std::shared_ptr<Event> ended_;
   cudaStream_t own_ = nullptr, caller_ = nullptr;
-  int callers_gpu_ = 0;
+  std::optional<OnGpu> current_;
 };
 
 }  // namespace

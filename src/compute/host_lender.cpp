@@ -25,6 +25,7 @@ class HostLender final : public Lender {
   void begin_call(void* /*renderer_stream*/, void* /*caller_stream*/) override {}
   std::shared_ptr<Loan> lend(size_t bytes) override { return std::make_shared<HostLoan>(bytes); }
   void end_call() noexcept override {}
+  void when_idle(const std::function<void()>& work) override { work(); }
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 
 namespace twinlight {
@@ -28,6 +29,8 @@ class Lender {
   /// Within a call, whose work fills it.
   virtual std::shared_ptr<Loan> lend(std::size_t bytes) = 0;
   virtual void end_call() noexcept = 0;
+  /// Outside a call. The device is the thread's current one meanwhile.
+  virtual void when_idle(const std::function<void()>& work) = 0;
 };
 
 std::unique_ptr<Lender> make_host_lender();

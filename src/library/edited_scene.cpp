@@ -49,8 +49,13 @@ bool is_affine(const DMat4& matrix) {
 
 EditedScene::EditedScene(Input input)
     : sun_of_sky_(take_sun_of_sky(input)),
-      own_light_{input.lit_by, input.scene.environment.has_value()},
+      loaded_light_{input.lit_by, input.scene.environment.has_value()},
       scene_(std::make_shared<Scene>(std::move(input.scene))) {}
+
+OwnLight EditedScene::own_light() const {
+  const bool is_lit_by_edits = has_added_lights_ || !made_to_glow_.empty();
+  return {is_lit_by_edits ? LitBy::scene_file : loaded_light_.lit_by, loaded_light_.has_environment};
+}
 
 u32 EditedScene::object_at(u32 number) const { return index_among(scene_->objects.size(), number, "object"); }
 
@@ -72,7 +77,8 @@ void EditedScene::show_sun(bool shows) {
 void EditedScene::join(Scene part) {
   const bool has_objects = !part.objects.empty();
   note({.shapes = has_objects, .materials = has_objects, .textures = !part.textures.empty()});
-  if (!part.lights.empty() || has_emitters(part)) own_light_.lit_by = LitBy::scene_file;
+  has_added_lights_ |= !part.lights.empty();
+  if (has_emitters(part)) made_to_glow_.insert(u32(scene_->materials.size() + 1));
   const Contents contents = absorb(std::move(part), *scene_);
   show_sun(false);
   for (const auto& [object, node] : contents.objects) scene_->objects.push_back(object);
@@ -117,8 +123,8 @@ void EditedScene::set_material(u32 number, const std::string& keys, const Warn& 
   Material& material = scene_->materials[material_at(number)];
   const Material changed = scene_file::changed_material(material, keys, *scene_, warn);
   const SceneChanges changes = changes_between(material, changed);
-  if (changed.emission != material.emission && largest(changed.emission) > 0)
-    own_light_.lit_by = LitBy::scene_file;
+  if (changed.emission != material.emission) made_to_glow_.insert(number);
+  if (largest(changed.emission) == 0) made_to_glow_.erase(number);
   material = changed;
   if (changes.textures) drop_unused_textures(*scene_);
   note(changes);
@@ -129,12 +135,13 @@ void EditedScene::add_light(const std::string& keys) { join(scene_file::read_lig
 void EditedScene::clear_lights() {
   show_sun(false);
   scene_->lights.clear(), scene_->rig.contents.lights.clear();
-  if (!has_lamps(*scene_)) own_light_.lit_by = LitBy::nothing;
+  has_added_lights_ = false;
+  if (!has_lamps(*scene_)) loaded_light_.lit_by = LitBy::nothing;
   note({});
 }
 
 void EditedScene::follow(const Settings& settings) {
-  if (const std::optional<EnvironmentChoice> wanted = replacing_environment(settings, own_light_);
+  if (const std::optional<EnvironmentChoice> wanted = replacing_environment(settings, own_light());
       wanted != replacement_) {
     std::optional<Environment> next = wanted ? make_environment(*wanted) : std::move(own_environment_);
     if (!replacement_) own_environment_ = std::move(scene_->environment);
@@ -142,8 +149,11 @@ void EditedScene::follow(const Settings& settings) {
     note({.environment = true});
   }
   show_sun(!replacement_);
-  if (const double seconds = settings.time.start.value_or(0); std::exchange(seconds_, seconds) != seconds)
-    note(repose(*scene_, seconds));
+  pose_at(settings.time.start.value_or(0));
+}
+
+void EditedScene::pose_at(double seconds) {
+  if (std::exchange(seconds_, seconds) != seconds) note(repose(*scene_, seconds));
 }
 
 }  // namespace twinlight

@@ -15,7 +15,7 @@ class EditedScene {
   explicit EditedScene(Input input);
 
   const std::shared_ptr<Scene>& scene() const { return scene_; }
-  OwnLight own_light() const { return own_light_; }
+  OwnLight own_light() const;
   /// From numbers that count from 1 to indices.
   u32 object_at(u32 number) const;
   u32 material_at(u32 number) const;
@@ -29,6 +29,7 @@ class EditedScene {
   void clear_lights();
   /// Gives it the environment and the pose that the settings ask for.
   void follow(const Settings& settings);
+  void pose_at(double seconds);
   /// The caller has posed it, and told the renderer.
   void note_pose(double seconds) { seconds_ = seconds; }
 
@@ -44,7 +45,9 @@ class EditedScene {
   void show_sun(bool shows);
 
   std::optional<Light> sun_of_sky_;
-  OwnLight own_light_;
+  OwnLight loaded_light_;
+  bool has_added_lights_ = false;
+  std::set<u32> made_to_glow_;  // materials, by their numbers
   std::shared_ptr<Scene> scene_;
   bool shows_sun_ = false;  // as the last light
   std::optional<EnvironmentChoice> replacement_;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <twinlight/twinlight.h>
 
+#include <cstring>
 #include <numeric>
 
 #include "compute/lender.h"
@@ -37,6 +38,13 @@ struct FetchedPicture {
 };
 
 }  // namespace
+
+Array Array::of(Type type, std::vector<size_t> shape, const void* values) {
+  Array array = {type, std::move(shape)};
+  array.loan = make_host_lender()->lend(array.byte_count());
+  std::memcpy(array.loan->data(), values, array.byte_count());
+  return array;
+}
 
 size_t Array::byte_count() const {
   return std::reduce(shape.begin(), shape.end(), size_t(type == Type::uint8 ? 1 : 4), std::multiplies());

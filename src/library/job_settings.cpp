@@ -48,6 +48,8 @@ Settings settings_from(const Job& job, const Options& defaults, const Options& o
     refuse_options(job.options, {"fov-y", "ortho-height", "intrinsics", "f-stop"},
                    "cannot be given with cameras that have a projection");
   CameraSettings& camera = settings.camera;
+  if (!job.cameras->intrinsics.empty() && !camera.size)
+    throw UsageError("cameras with intrinsics need the --size that those are for");
   if ((camera.aperture > 0.0 || camera.f_stop) && !camera.focus_distance)
     throw UsageError("cameras with a lens need --focus-distance");
   camera.eye = DVec3(0, 0, 1), camera.target = DVec3(0), camera.up.reset();

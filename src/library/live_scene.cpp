@@ -8,6 +8,7 @@
 #include "library/job_settings.h"
 #include "library/matrices.h"
 #include "library/mesh_data.h"
+#include "render/options.h"
 #include "render/preview.h"
 #include "scene/loosen.h"
 
@@ -59,8 +60,23 @@ LiveScene::LiveScene(const std::filesystem::path& input, const Options& options,
       warn_(warner(loaded_with_.strict, std::move(warn))),
       starting_(loaded_with_, input),
       edits_(load(input, loaded_with_)) {
-  start(starting_.for_shot(only_job ? plan({.passes = only_job->passes, .cameras = only_job->cameras})
-                                    : Shot()));
+  edits_.pose_at(default_seconds());
+  const Shot shot = only_job ? plan({.passes = only_job->passes, .cameras = only_job->cameras}) : Shot();
+  // Starting a GPU makes it the thread's current one.
+  start(std::async(std::launch::async, [&] { return starting_.for_shot(shot); }).get());
+}
+
+LiveScene::~LiveScene() {
+  lender_->when_idle([&] { renderer_.reset(); });
+}
+
+double LiveScene::default_seconds() const {
+  return with_defaults(loaded_with_, options_of_input_).time.start.value_or(0);
+}
+
+Matrix LiveScene::transform(u32 number) {
+  edits_.pose_at(default_seconds());
+  return to_rows(edits_.scene()->objects[edits_.object_at(number)].to_world);
 }
 
 Input LiveScene::load(const std::filesystem::path& input, const Settings& settings) {
@@ -114,7 +130,7 @@ void LiveScene::fetch_vertices(bool only_of_lamps) {
 std::vector<Vec3> LiveScene::vertices(u32 number) {
   const Scene& scene = *edits_.scene();
   const Call call(*this, nullptr);
-  fetch_vertices();
+  edits_.pose_at(default_seconds()), fetch_vertices();
   return VertexOrder(scene.meshes[scene.objects[edits_.object_at(number)].mesh]).positions(scene);
 }
 
@@ -168,8 +184,10 @@ Shot& LiveScene::plan(const Job& job) {
 // Only the first frame is worth a search for mistakes, and one exposure holds for all.
 void LiveScene::look_ahead(Shot& shot, bool has_cameras) {
   const bool meters = shot.needs_metering && shot.request.passes.has(Pass::display);
-  if (!std::exchange(has_rendered_, true) && !has_cameras) {
-    warn_of_idle_options(shot, warn_), preview(*renderer_, shot, warn_);
+  if (!std::exchange(has_rendered_, true)) {
+    warn_of_idle_options(shot, warn_);
+    preview(*renderer_, shot,
+            [&](const std::string& message) { warn_((has_cameras ? "cameras[0]: " : "") + message); });
     if (meters) metered_stops_ = shot.request.exposure_stops;
   }
   focus(*renderer_, shot);
@@ -231,7 +249,7 @@ Arrays LiveScene::cast_rays(std::span<const float> origins, std::span<const floa
   RayRequest request = {as_points(origins, count, "origins"), as_points(directions, count, "directions"),
                         u32(count), max_distance};
   const Call call(*this, stream);
-  update_renderer();
+  edits_.pose_at(default_seconds()), update_renderer();
   Arrays hits;
   const auto answer = [&]<class T>(T*& target, const char* name) {
     constexpr size_t kChannels = sizeof(T) / 4;

@@ -3,7 +3,9 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <mutex>
+#include <thread>
 
 #include "compute/lender.h"
 #include "library/edited_scene.h"
@@ -14,18 +16,25 @@ namespace twinlight {
 /// World states the contracts.
 class LiveScene {
  public:
+  /// For its callers to take turns.
+  std::mutex mutex;
+  std::atomic<std::thread::id> caller;
+
   /// Knowing that it has only one job, `auto` may leave a small one to the CPU.
   LiveScene(const std::filesystem::path& input, const Options& options, Warn warn,
             const Job* only_job = nullptr);
+  LiveScene(const LiveScene&) = delete;
+  LiveScene& operator=(const LiveScene&) = delete;
+  ~LiveScene();
 
   /// Whether its GPU is that of the process which this one was forked from. It cannot even be destroyed then.
   bool is_inherited() const { return gpu() && process_ != getpid(); }
   std::optional<int> gpu() const;
-  std::mutex& mutex() { return mutex_; }
   EditedScene& edits() { return edits_; }
   const Warn& warn() const { return warn_; }
 
   std::vector<Vec3> vertices(u32 number);
+  Matrix transform(u32 number);
   u32 add_mesh(const MeshData& mesh, const std::string& name, const std::string& material);
   void set_vertices(u32 number, std::span<const float> vertices, std::span<const float> normals,
                     CudaStream stream);
@@ -46,13 +55,13 @@ class LiveScene {
 
   Input load(const std::filesystem::path& input, const Settings& settings);
   void start(Renderer renderer);
+  double default_seconds() const;
   Shot& plan(const Job& job);
   void update_renderer();
   void fetch_vertices(bool only_of_lamps = false);
   void look_ahead(Shot& shot, bool has_cameras);
   Array lend(ChannelType type, std::vector<size_t> shape);
 
-  std::mutex mutex_;
   pid_t process_ = getpid();
   Options defaults_, options_of_input_;
   Settings loaded_with_;

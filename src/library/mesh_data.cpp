@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "io/mesh/plain_mesh.h"
@@ -13,8 +14,8 @@ namespace {
 template <class Vector>
 const Vector* as_vectors(std::span<const float> values, size_t count, std::string_view name) {
   if (values.size() != count * Vector::length())
-    throw UsageError(fmt::format("{}: expected {} x {} numbers, and got {}", name, count, Vector::length(),
-                                 values.size()));
+    throw UsageError(fmt::format("{}: expected {} rows, and got {:g}", name, count,
+                                 double(values.size()) / Vector::length()));
   return reinterpret_cast<const Vector*>(values.data());
 }
 
@@ -69,6 +70,9 @@ Scene scene_of(const MeshData& mesh, const std::string& name, const Warn& warn) 
   scene.meshes = {{{primitive}}};
   if (!mesh.texture.empty()) take_texture(mesh, scene);
   if (!mesh.colors.empty() || !mesh.texture.empty()) scene.materials[0].base_color = Vec4(1);
+  if (std::ranges::any_of(scene.colors, [](Vec4 color) { return color.w < 1; }) ||
+      (!scene.images.empty() && std::ranges::min(scene.images[0]->texels) >> 24 < 255))
+    scene.materials[0].alpha_mode = AlphaMode::blend;
   validate(scene, warn);
   return scene;
 } catch (const FileError& error) {

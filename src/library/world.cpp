@@ -3,7 +3,6 @@
 
 #include "library/fork_guard.h"
 #include "library/live_scene.h"
-#include "library/matrices.h"
 #include "scene/loosen.h"
 
 namespace twinlight {
@@ -11,9 +10,15 @@ namespace {
 
 class Turn {
  public:
-  explicit Turn(const std::unique_ptr<LiveScene>& scene) : scene_(*scene), lock_(scene->mutex()) {
+  explicit Turn(const std::unique_ptr<LiveScene>& scene) : scene_(*scene) {
     if (scene_.is_inherited()) throw DeviceError(kCudaAfterFork);
+    if (scene_.caller == std::this_thread::get_id())
+      throw UsageError("a scene cannot be used from within one of its own calls, as by a signal's handler");
+    scene_.mutex.lock(), scene_.caller = std::this_thread::get_id();
   }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() { scene_.caller = std::thread::id(), scene_.mutex.unlock(); }
 
   LiveScene* operator->() const { return &scene_; }
   const Scene& description() const { return *scene_.edits().scene(); }
@@ -22,7 +27,6 @@ class Turn {
  private:
   ForkGuard guard_;
   LiveScene& scene_;
-  std::scoped_lock<std::mutex> lock_;
 };
 
 }  // namespace
@@ -72,7 +76,7 @@ std::vector<u32> World::triangles(u32 object) const {
   return VertexOrder(turn.description().meshes[turn.object(object).mesh]).triangles(turn.description());
 }
 
-Matrix World::transform(u32 object) const { return to_rows(Turn(scene_).object(object).to_world); }
+Matrix World::transform(u32 object) const { return Turn(scene_)->transform(object); }
 
 u32 World::add_mesh(const MeshData& mesh, const std::string& name, const std::string& material) {
   return Turn(scene_)->add_mesh(mesh, name, material);

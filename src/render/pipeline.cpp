@@ -30,10 +30,13 @@ class Pipeline final : public Backend {
       if (move.object >= count)
         throw UsageError("cannot move object " + std::to_string(move.object) + ": the scene has " +
                          std::to_string(count) + ", counted from 0");
+    // A frame may still be reading texture objects, whose end is not ordered in the stream.
+    if (changes.textures || changes.environment) device_.synchronize();
     loaded_->note(changes);
     try {
       if (scene) loaded_->scene.update(device_, std::move(scene), changes);
       loaded_->scene.move_objects(device_, changes.moves);
+      follow_with_origin();
     } catch (...) {
       loaded_.reset();  // half a scene must not be drawn
       throw;
@@ -44,6 +47,7 @@ class Pipeline final : public Backend {
     use_scene();
     loaded_->mover.move(device_, loaded_->scene, mesh, positions, normals);
     loaded_->note({.bent_meshes = {mesh}});
+    follow_with_origin();
   }
 
   void download_vertices(u32 mesh, Vec3* positions, Vec3* normals) override {
@@ -124,6 +128,11 @@ class Pipeline final : public Backend {
     PathTracer path_tracer;
     Rasterizer rasterizer;
   };
+
+  void follow_with_origin() {
+    if (!loaded_->scene.follow_with_origin(device_)) return;
+    loaded_->path_tracer.note({.shapes = true}), loaded_->rasterizer.note({.shapes = true});
+  }
 
   void use_scene() {
     if (!loaded_) throw UsageError("no scene is loaded");

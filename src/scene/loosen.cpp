@@ -20,7 +20,9 @@ std::vector<u32> find_twins(std::span<const Vec3> positions, std::span<const Vec
   std::iota(order.begin(), order.end(), 0);
   tbb::parallel_sort(order, [&](u32 a, u32 b) { return std::pair(key_of(a), a) < std::pair(key_of(b), b); });
   for (size_t i = 0; i < order.size(); ++i)
-    twins[order[i]] = i > 0 && key_of(order[i]) == key_of(order[i - 1]) ? twins[order[i - 1]] : order[i];
+    twins[order[i]] = i > 0 && normals[order[i]] != Vec3(0) && key_of(order[i]) == key_of(order[i - 1])
+                          ? twins[order[i - 1]]
+                          : order[i];
   return twins;
 }
 

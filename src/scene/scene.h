@@ -35,7 +35,8 @@ struct Primitive {
 /// Vertices that a renderer may be given anew: all of one mesh's, which no other mesh uses.
 struct LooseVertices {
   u32 first_position = 0, first_normal = kNone, count = 0;
-  /// With normals: for each vertex the first that had the same place and normal, as across a seam of UVs.
+  /// With normals: for each vertex the first that had the same place and normal, as across a seam of UVs. One
+  /// whose normal is zero is its own.
   std::vector<u32> twins;
 };
 

@@ -101,7 +101,7 @@ void DeviceScene::update(Device& device, std::shared_ptr<const Scene> scene, con
   if (changes.materials || changes.textures) upload_materials(device, changes.textures);
   if (changes.shapes) {
     shape_arrays_ = Workspace(device);
-    meshes_.clear(), moved_.clear(), has_strokes_ = false, origin_ = DVec3(0), view_.guide_shift = 0;
+    meshes_.clear(), moved_.clear(), has_strokes_ = false, view_.guide_shift = 0;
     upload_meshes(device);
     place_objects();
   }
@@ -157,14 +157,30 @@ void DeviceScene::upload_meshes(Device& device) {
                                                 work.copy_of(scene.indices), elements});
 }
 
+DVec3 DeviceScene::best_origin() const {
+  Bounds all;
+  for (u32 i = 0; i < source_->objects.size(); ++i)
+    all.add(around_corners(meshes_[source_->objects[i].mesh].box, to_world(i)));
+  if (all.is_empty() || glm::length(all.center()) <= kFarAway * glm::length(all.high - all.low))
+    return DVec3(0);
+  return Vec3(all.center());  // a float holds it exactly
+}
+
+bool DeviceScene::follow_with_origin(Device& device) {
+  if (glm::length(DVec3(bounds_.center())) <= kFarAway * glm::length(DVec3(bounds_.size()))) return false;
+  const DVec3 origin = best_origin();
+  if (std::exchange(origin_, origin) == origin) return false;
+  for (u32 object = 0; object < objects_.size(); ++object) place_object(object);
+  find_bounds();
+  device.copy(objects_on_device_, objects_.data(), objects_.size());
+  view_.origin = origin_;
+  upload_lights(device);
+  return true;
+}
+
 void DeviceScene::place_objects() {
   const Scene& scene = *source_;
-  Bounds all;
-  for (const Object& object : scene.objects)
-    all.add(around_corners(meshes_[object.mesh].box, object.to_world));
-  if (!all.is_empty() && glm::length(all.center()) > kFarAway * glm::length(all.high - all.low))
-    origin_ = Vec3(all.center());  // a float holds it exactly
-
+  origin_ = best_origin();
   objects_.resize(scene.objects.size()), object_boxes_.resize(scene.objects.size());
   std::vector<u32> first_ids;
   u32 id_count = 0;

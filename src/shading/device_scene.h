@@ -31,6 +31,8 @@ class DeviceScene {
   /// The mesh must have loose vertices. Both arrays are where kernels can read them, and `box` holds the
   /// positions. Null normals stay as they are.
   void move_vertices(Device& device, u32 mesh, const Vec3* positions, const Vec3* normals, const Box& box);
+  /// Moves origin() if the scene has moved far from it, and tells whether it did.
+  bool follow_with_origin(Device& device);
   /// Where an object is now. The source still says where it was at first.
   const DMat4& to_world(u32 object) const;
 
@@ -52,6 +54,7 @@ class DeviceScene {
  private:
   void upload_materials(Device& device, bool with_textures);
   void upload_meshes(Device& device);
+  DVec3 best_origin() const;
   void place_objects();
   void place_object(u32 object);
   void find_bounds();

@@ -33,13 +33,13 @@ Box checked_box(Device& device, const Vec3* points, u32 count, const char* name)
 // Each triangle counts by its area. Gathering gives the same bits in every run, which atomic sums would not.
 struct SmoothNormal {
   SceneView scene;
-  const u32 *twins, *starts, *elements;
+  const u32 *starts, *elements;
   float scale;  // keeps areas within the range of a float
   Vec3* normals;
 
   TL_INLINE void operator()(u32 vertex) const {
     Vec3 sum(0);
-    for (u32 i = starts[twins[vertex]]; i < starts[twins[vertex] + 1]; ++i) {
+    for (u32 i = starts[vertex]; i < starts[vertex + 1]; ++i) {
       const Corners corners = scene.elements[elements[i]];
       const auto edge = [&](int c) {
         return (scene.positions[corners.vertices[c]] - scene.positions[corners.vertices[0]]) * scale;
@@ -47,6 +47,15 @@ struct SmoothNormal {
       sum += cross(edge(1), edge(2));
     }
     normals[vertex] = sum * (1 / max_of(length(sum), 1e-30f));
+  }
+};
+
+struct ShareNormal {
+  const u32* twins;
+  Vec3* normals;
+
+  TL_INLINE void operator()(u32 vertex) const {
+    if (twins[vertex] != vertex) normals[vertex] = normals[twins[vertex]];
   }
 };
 
@@ -91,10 +100,11 @@ void VertexMover::renew_normals(Device& device, const DeviceScene& scene) {
   for (const u32 mesh : with_old_normals_) {
     const LooseVertices& loose = scene.source().meshes[mesh].loose.value();
     const Fans& fans = fans_.try_emplace(mesh, device, scene, mesh).first->second;
+    Vec3* normals = const_cast<Vec3*>(scene.view().normals) + loose.first_normal;
     device.for_each(loose.count,
-                    SmoothNormal{scene.view(), fans.twins.data(), fans.starts.data(), fans.elements.data(),
-                                 1 / max_of(largest(scene.meshes()[mesh].box.size()), 1e-30f),
-                                 const_cast<Vec3*>(scene.view().normals) + loose.first_normal});
+                    SmoothNormal{scene.view(), fans.starts.data(), fans.elements.data(),
+                                 1 / max_of(largest(scene.meshes()[mesh].box.size()), 1e-30f), normals});
+    device.for_each(loose.count, ShareNormal{fans.twins.data(), normals});
   }
   with_old_normals_.clear();
 }

@@ -1,6 +1,6 @@
 """Installs twinlight in each way, outside its folder, and renders with what was installed.
 
-`./run test-install` runs this. Three of the ways compile everything, so they share ccache with the main build.
+`./run test-install` runs this. Three of the ways compile everything, and share ccache with the main build.
 """
 
 import json

@@ -113,6 +113,17 @@ class ProcessTest(PythonTest):
         """
         self.assertEqual(self.output_of(script), "True\n" * 3)
 
+    def test_a_signals_handler_cannot_enter_the_scene(self):
+        script = """
+            scene = with_card("cpu", mode="path")
+            signal.signal(signal.SIGALRM, lambda *_: scene.objects), signal.setitimer(signal.ITIMER_REAL, 0.2)
+            try:
+                scene.render(spp=1 << 24)
+            except twinlight.UsageError as error:
+                print(error)
+        """
+        self.assertIn("from within one of its own calls", self.output_of(script))
+
     def test_forked_workers_give_the_parents_bytes_on_all_their_threads(self):
         script = """
             scene = with_card("cpu", half=9, mode="path", spp=4, threads=4)
@@ -143,7 +154,8 @@ class ProcessTest(PythonTest):
             scene = with_card("cuda")
             frame = scene.render()
             def work(_):
-                said = [outcome(call) for call in (scene.render, frame["color"].numpy, lambda: with_card("cuda"))]
+                calls = scene.render, frame["color"].numpy, lambda: with_card("cuda")
+                said = [outcome(call) for call in calls]
                 said.append(str(with_card("cpu").render(passes="depth")["depth"].max()))
                 return " ".join(said)
             print(*in_workers(work), scene.render(passes="depth")["depth"].max())

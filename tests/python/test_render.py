@@ -145,4 +145,6 @@ class RenderTest(PythonTest):
         self.assertEqual((depth.shape, depth.dtype, len(depth)), ((64, 64), np.float32, 64))
         self.assertEqual((depth[32, 32], depth.max(), (depth > 0).sum(), np.mean(depth * 2)), (2, 2, 1024, 1))
         self.assertEqual(Image.fromarray(frame["display"]).size, (64, 64))
-        np.testing.assert_array_equal(pickle.loads(pickle.dumps(dict(frame)))["depth"], depth)
+        restored = pickle.loads(pickle.dumps(frame))
+        self.assert_same(restored, frame)
+        self.assertEqual(restored._repr_png_(), frame._repr_png_())

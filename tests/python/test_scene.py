@@ -84,15 +84,19 @@ class BuildTest(PythonTest):
             ("faces: they run from -1 to 1", lambda: scene.add_mesh(card(), [(0, 1, -1)])),
             ("faces: they run from 1 to 4, with 4 vertices", lambda: scene.add_mesh(card(), [(1, 2, 4)])),
             ("faces: expected whole numbers", lambda: scene.add_mesh(card(), [(0.5, 1, 2)])),
-            ("normals: expected 4 x 3", lambda: scene.add_mesh(card(), QUAD, normals=[(0, 0, 1)])),
+            (
+                "normals: expected 4 rows, and got 1",
+                lambda: scene.add_mesh(card(), QUAD, normals=[(0, 0, 1)]),
+            ),
             ("give them as uint8", lambda: scene.add_mesh(card(), QUAD, colors=np.full((4, 3), 200.0))),
+            ("give them as floats", lambda: scene.add_mesh(card(), QUAD, colors=[(1, 0, 0)] * 4)),
             ("a texture needs uvs", lambda: scene.add_mesh(card(), QUAD, texture=np.zeros((2, 2, 3)))),
             ('did you mean "roughness"', lambda: scene.add_mesh(card(-1), QUAD, roughnes=1)),
             (
                 "transform: expected one finite",
                 lambda: scene.add_mesh(card(-1), QUAD, transform=np.ones((4, 4))),
             ),
-            ("vertices: expected 4 x 3", lambda: scene.set_vertices(1, card()[:3])),
+            ("vertices: expected 4 rows, and got 3", lambda: scene.set_vertices(1, card()[:3])),
             ("vertices: some are NaN or infinite", lambda: scene.set_vertices(1, flawed)),
             ("made without any", lambda: scene.set_vertices(1, card(), card())),
             ("no object 0; the scene has 1, counted from 1", lambda: scene.set_transform(0, np.eye(4))),
@@ -122,7 +126,7 @@ class VertexTest(PythonTest):
             return scene
 
         vertices, faces = sheet(60)
-        scene = made_of(vertices, faces)
+        scene = made_of(np.zeros_like(vertices), faces)
         for step, mode in enumerate(MODES * 2):
             vertices = sheet(60, step)[0] * np.float32(1 + step * step) + np.float32([step / 2, 0, 0])
             scene.set_vertices(1, vertices)
@@ -145,7 +149,8 @@ class VertexTest(PythonTest):
     def test_normals_follow_unless_they_are_given(self, device):
         ball = trimesh.creation.icosphere(4)
         scene = twinlight.Scene(device=device, mode="raster", **HEAD_ON)
-        scene.add_mesh(ball.triangles.reshape(-1, 3), np.arange(ball.faces.size).reshape(-1, 3), smooth=True)
+        corners = ball.triangles.reshape(-1, 3)
+        scene.add_mesh(corners, np.arange(len(corners)).reshape(-1, 3), normals=corners)
         scene.set_vertices(1, scene.vertices() * (2, 1, 1) - (0, 0, 3))
         frame = scene.render(passes=["normal", "position", "id"])
         seen = frame["id"] > 0
@@ -190,6 +195,44 @@ class VertexTest(PythonTest):
 
 
 class ChangeTest(PythonTest):
+    @on_every_device
+    def test_a_scene_that_is_brought_from_far_away_keeps_its_detail(self, device):
+        vertices, faces = sheet(30)
+        near, moved, bent = (twinlight.Scene(device=device, **HEAD_ON) for _ in range(3))
+        near.add_mesh(vertices, faces), bent.add_mesh(vertices + 1e6, faces)
+        moved.add_mesh(vertices, faces, transform=translation(5e6, 0, 0))
+        for scene in (moved, bent):
+            scene.cast_rays((0, 0, 0), (0, 0, -1))
+        moved.set_transform(1, np.eye(4)), bent.set_vertices(1, vertices)
+        for mode in MODES:
+            job = {"mode": mode, "passes": ["depth", "normal"]}
+            for scene in (moved, bent):
+                self.assert_same(scene.render(**job), near.render(**job))
+
+    def test_the_studio_returns_when_a_glow_ends(self):
+        scene = with_card("cpu")
+        before = scene.render()
+        scene.set_material(1, emission=(1, 0, 0))
+        np.testing.assert_allclose(center(scene), (1, 0, 0, 1), atol=1e-3)
+        scene.set_material(1, emission=(0, 0, 0))
+        self.assert_same(scene.render(), before)
+
+    def test_queries_see_the_scenes_own_time(self):
+        scene = twinlight.Scene(REPOSITORY / "scenes/orrery.toml", time=0.5, mode="raster", size=(8, 8))
+
+        def places():
+            return np.array([scene.transform(number + 1) for number in range(len(scene.objects))])
+
+        first = places()
+        for time in (None, 1.5):
+            scene.render(time=time)
+            np.testing.assert_array_equal(places(), first)
+
+    def test_alpha_in_colours_blends(self):
+        scene = twinlight.Scene(mode="raster", **HEAD_ON)
+        scene.add_mesh(card(), QUAD, colors=[(1, 0, 0, 0.5)] * 4, unlit=True)
+        np.testing.assert_allclose(center(scene), (0.5, 0, 0, 0.5), atol=1e-3)
+
     @on_every_device
     def test_transforms_move_objects_in_every_mode(self, device):
         scene = with_card(device, z=0)

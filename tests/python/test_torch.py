@@ -60,6 +60,13 @@ class TorchTest(PythonTest):
             scene.render(passes="depth", eye=(0, 0, 1)), torch.cuda.synchronize()
             self.assertEqual(farthest.item(), 2)
 
+    def test_a_queued_frame_keeps_its_environment(self):
+        scene = with_card("cuda")
+        expected = [scene.render(env=env)["color"].numpy() for env in ((1, 0, 0), "studio")]
+        stall()
+        frames = [scene.render(env=env) for env in ("studio", (1, 0, 0))]
+        np.testing.assert_array_equal([frame["color"].numpy() for frame in frames], expected[::-1])
+
     def test_inputs_are_read_in_the_order_of_the_callers_stream(self):
         scene = with_card("cuda")
         vertices = torch.tensor(card(), dtype=torch.float32, device="cuda")

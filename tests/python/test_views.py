@@ -1,5 +1,7 @@
 """Cameras from matrices, and rays."""
 
+import pickle
+
 import numpy as np
 import trimesh
 import twinlight
@@ -70,6 +72,11 @@ class CameraTest(PythonTest):
         together.save("last.png", view=2)
         np.testing.assert_array_equal(self.read("last.png"), alone["display"])
 
+    def test_cameras_can_be_pickled_and_the_wrong_convention_is_noticed(self):
+        cameras = pickle.loads(pickle.dumps(Cameras.opencv(camera_to_world=poses(2))))
+        with self.assertWarnsRegex(twinlight.RenderWarning, r"cameras\[0\]: nothing is in view"):
+            wavy("cpu").render(cameras)
+
     def test_bad_matrices_are_named(self):
         scene, scaled = wavy("cpu"), poses(3)
         scaled[1, :3, :3] *= 2
@@ -132,6 +139,10 @@ class RayTest(PythonTest):
         )
         self.assertEqual(scene.cast_rays(np.zeros((0, 3)), np.zeros((0, 3)))["normal"].shape, (0, 3))
         self.assertEqual(twinlight.Scene(device=device).cast_rays([(0, 0, 0)], [down])["id"][0], 0)
+
+    def test_rays_may_share_an_origin(self):
+        hits = with_card("cpu").cast_rays((0, 0, 2), [(0, 0, -1), (0, 0, 1)])
+        self.assertEqual(hits["distance"].tolist(), [4, 0])
 
     def test_a_scene_far_from_the_origin_answers_in_its_own_coordinates(self):
         scene = twinlight.Scene()
