@@ -8,6 +8,8 @@
 namespace twinlight {
 namespace {
 
+constexpr const char* kLostResults = "cannot write to standard output";
+
 ExitCode fail(ExitCode code, std::string_view message) {
   if (!is_cancelled()) print_error(message);
   end_if_interrupted();
@@ -18,8 +20,7 @@ ExitCode run(int argc, const char* const* argv) try {
   handle_signals();
   const ExitCode code = run_command_line(argc, argv);
   end_if_interrupted();
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-    throw FileError("cannot write to standard output");
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw FileError(kLostResults);
   return code;
 } catch (const SceneFileFaults& faults) {
   for (const SceneFileFault& fault : faults.all) print_fault(fault);
@@ -31,7 +32,7 @@ ExitCode run(int argc, const char* const* argv) try {
 } catch (const std::bad_alloc&) {
   return fail(ExitCode::no_device, "the machine is out of memory");
 } catch (const std::exception& error) {
-  return fail(ExitCode::bad_file, error.what());
+  return fail(ExitCode::bad_file, std::ferror(stdout) ? kLostResults : error.what());
 }
 
 }  // namespace

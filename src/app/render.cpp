@@ -53,14 +53,12 @@ std::string samples_text(const FrameStatistics& frame) {
                                             : std::to_string(frame.samples);
 }
 
-}  // namespace
-
-ExitCode run_render(const RenderArguments& arguments) {
-  const Stopwatch clock;
+void render_to_files(const RenderArguments& arguments, bool on_cpu, const Stopwatch& clock) {
   std::vector<Output> outputs;
   outputs.reserve(arguments.outputs.size());
   for (const std::string& text : arguments.outputs) outputs.push_back(parse_output(text));
   Settings settings = arguments.settings;
+  if (on_cpu) settings.device = DeviceChoice{DeviceKind::cpu};
   settings.time.is_sequence = are_numbered(outputs);
   std::vector<std::filesystem::path> inputs = named_inputs(arguments);
   check_output_paths(with_frame_number(outputs, 0), inputs);
@@ -90,6 +88,14 @@ ExitCode run_render(const RenderArguments& arguments) {
       settings.time.is_sequence ? fmt::format("{} frame{} of ", frames, frames == 1 ? "" : "s") : "",
       request.width, request.height, name_of(request.mode), samples_text(frame), renderer.device().id(),
       renderer.device().name, clock.milliseconds() / 1000));
+}
+
+}  // namespace
+
+ExitCode run_render(const RenderArguments& arguments) {
+  const Stopwatch clock;
+  falling_back_to_cpu(arguments.settings, warning_printer(arguments.settings.strict),
+                      [&](bool on_cpu) { render_to_files(arguments, on_cpu, clock); });
   return ExitCode::done;
 }
 

@@ -36,7 +36,8 @@ void interrupt(int signal) {
 void handle_signals() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP})
     if (std::signal(signal, SIG_IGN) != SIG_IGN) (void)std::signal(signal, interrupt);
-  (void)std::signal(SIGXFSZ, SIG_IGN);  // a file past the size limit is then a failed write
+  // A file past the size limit, or a closed pipe, is then a failed write.
+  for (const int signal : {SIGXFSZ, SIGPIPE}) (void)std::signal(signal, SIG_IGN);
 }
 
 void defer_ctrl_c() { defers_ctrl_c = true; }

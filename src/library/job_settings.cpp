@@ -58,6 +58,12 @@ Settings settings_from(const Job& job, const Options& defaults, const Options& o
   return settings;
 }
 
+Warn warner(bool is_strict, Warn given) {
+  if (is_strict) return [](const std::string& message) { throw FileError(message); };
+  if (given) return given;
+  return [](const std::string& message) { fmt::print(stderr, "warning: {}\n", message); };
+}
+
 PassSet passes_named(std::span<const std::string> names) {
   if (names.empty()) throw UsageError("passes: there are none");
   PassSet passes;

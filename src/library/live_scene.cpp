@@ -25,12 +25,6 @@ Settings settings_to_load(const Options& options, const Job* only_job) {
   return settings;
 }
 
-Warn warner(bool is_strict, Warn given) {
-  if (is_strict) return [](const std::string& message) { throw FileError(message); };
-  if (given) return given;
-  return [](const std::string& message) { fmt::print(stderr, "warning: {}\n", message); };
-}
-
 bool frames_the_scene(const Settings& settings, const Scene& scene) {
   const CameraSettings& camera = settings.camera;
   return settings.time.is_sequence ||

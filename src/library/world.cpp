@@ -2,6 +2,7 @@
 #include <twinlight/twinlight.h>
 
 #include "library/fork_guard.h"
+#include "library/job_settings.h"
 #include "library/live_scene.h"
 #include "scene/loosen.h"
 
@@ -34,8 +35,15 @@ class Turn {
 Frame render(const std::filesystem::path& input, const Job& job, const Warn& warn) {
   const ForkGuard guard;
   if (input.empty()) throw UsageError("the input's name is empty");
-  LiveScene scene(input, job.options, warn, &job);
-  return scene.render({{}, job.passes, job.cameras, job.stream, job.progress});
+  const Settings settings = settings_from(job.options);
+  Frame frame;
+  falling_back_to_cpu(settings, warner(settings.strict, warn), [&](bool on_cpu) {
+    Options options = job.options;
+    if (on_cpu) options.emplace_back("device", "cpu");
+    frame =
+        LiveScene(input, options, warn, &job).render({{}, job.passes, job.cameras, job.stream, job.progress});
+  });
+  return frame;
 }
 
 World::World(const std::filesystem::path& input, const Options& options, const Warn& warn) {

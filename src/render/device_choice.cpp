@@ -80,6 +80,18 @@ bool is_too_small_for_gpu(const Shot& shot) {
   return seconds_on_cpu(nanoseconds, shot.settings.threads) < kGpuStartSeconds;
 }
 
+void falling_back_to_cpu(const Settings& settings, const Warn& warn, const std::function<void(bool)>& work) {
+  try {
+    return work(false);
+  } catch (const DeviceError& error) {
+    if ((settings.device && settings.device->kind) || usable_devices().size() == 1) throw;
+    const std::string_view message = error.what();
+    warn(fmt::format("{}, so the CPU renders instead",
+                     message.substr(0, message.find(';'))));  // less its advice
+  }
+  work(true);
+}
+
 StartingRenderer::StartingRenderer(const Settings& settings, const std::filesystem::path& input)
     : threads_(settings.threads) {
   const DeviceChoice choice = settings.device.value_or(DeviceChoice());

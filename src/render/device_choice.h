@@ -19,6 +19,11 @@ std::vector<DeviceInfo> usable_devices();
 /// test.
 bool is_too_small_for_gpu(const Shot& shot);
 
+/// Calls work(false). If the choice is `auto` and a GPU fails in that, as when the scene is too large for it,
+/// this warns and calls work(true), which must take the CPU.
+void falling_back_to_cpu(const Settings& settings, const Warn& warn,
+                         const std::function<void(bool on_cpu)>& work);
+
 /// Starts the chosen device on another thread, so that a file can load meanwhile. Under `auto` it waits for
 /// the shot, unless that is sure to be large.
 class StartingRenderer {

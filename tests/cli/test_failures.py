@@ -1,9 +1,13 @@
 import json
+import os
+import shutil
 import signal
 import subprocess
+from pathlib import Path
 
 from support import HEAD_ON, ProgramTest, card, gltf
 
+BUILD = Path(shutil.which("twinlight")).parent
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
 
@@ -113,6 +117,37 @@ class Files(ProgramTest):
                 self.assertEqual(process.wait(), -number)
                 self.assertEqual(self.files(), before)
 
+    def test_a_full_disk_spares_the_old_files(self):
+        full = {"LD_PRELOAD": str(BUILD / "libtwinlight_faults.so"), "FULL_DISK_AT": str(self.folder)}
+        for name in ("a.png", "a.jpg", "a.exr", "a.npy"):
+            (self.folder / name).write_text("older")
+            self.assert_fails(f"render card.gltf --size 8x8 -o {name}", 1, "No space left on device", full)
+
+    def test_a_kill_during_a_write_spares_the_old_file(self):
+        (self.folder / "a.exr").write_text("older")
+        command = "twinlight render card.gltf --device cpu --mode raster --spp 1 --size 4096x4096 -o a.exr"
+        with subprocess.Popen(command.split(), cwd=self.folder) as process:
+            while process.poll() is None and not any(self.folder.glob(".twinlight-*")):
+                pass
+            process.kill()
+        self.assertEqual(
+            (process.returncode, (self.folder / "a.exr").read_bytes()), (-signal.SIGKILL, b"older")
+        )
+
+    def test_a_closed_pipe_fails_results_and_not_remarks(self):
+        reader, closed = os.pipe()
+        os.close(reader), self.addCleanup(os.close, closed)
+        for command in ("info card.gltf", "schema", "--help"):
+            result = subprocess.run(
+                ["twinlight", *command.split()], cwd=self.folder, stdout=closed, stderr=subprocess.PIPE
+            )
+            self.assertEqual(
+                (result.returncode, result.stderr), (1, b"error: cannot write to standard output\n")
+            )
+        command = "twinlight render card.gltf --size 8x8 --focus-distance 1 -o a.png"
+        self.assertEqual(subprocess.run(command.split(), cwd=self.folder, stderr=closed).returncode, 0)
+        self.assertTrue(self.read("a.png").any())
+
     def test_nothing_in_view(self):
         def check(options):
             command = f"render card.gltf --size 16x16 {options} --env 1,1,1 --strict -o a.png"
@@ -148,6 +183,15 @@ class Devices(ProgramTest):
     def test_auto_takes_the_cpu_without_a_gpu(self):
         self.assertIn("on cpu", self.run_program("render card.gltf --size 8x8 -o a.png", 0, NO_GPU).stderr)
         self.assertRegex(self.run_program("devices", 0, NO_GPU).stdout, r"cuda +cannot be used: \w+")
+
+    def test_an_old_driver_is_named(self):
+        if "without CUDA" in self.run_program("devices").stdout:
+            self.skipTest("the build has no CUDA")
+        old = {"LD_LIBRARY_PATH": f"{BUILD}/old-driver:{os.environ.get('LD_LIBRARY_PATH', '')}"}
+        self.assert_fails(
+            "render card.gltf -o a.png --device cuda", 3, "driver supports CUDA 11.4, and this", old
+        )
+        self.assertIn("on cpu", self.run_program("render card.gltf --size 8x8 -o a.png", 0, old).stderr)
 
     def test_the_cpu_alone_never_looks_for_the_driver(self):
         # With this variable, the dynamic loader reports each library that it is asked for.

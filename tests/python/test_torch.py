@@ -104,6 +104,25 @@ class TorchTest(PythonTest):
         scene.set_vertices(1, points)
         np.testing.assert_allclose(scene.vertices(), card(-2, 0.5), 1e-6)
 
+    def test_a_full_gpu_is_an_error_unless_the_choice_is_auto(self):
+        job = "render card.gltf --mode raster --spp 1 --size 8192x8192 -o depth=a.npy -o normal=b.npy"
+        options = {"mode": "raster", "spp": 1, "size": (8192, 8192), "passes": ["depth", "normal"]}
+        scene = with_card("cuda")
+        self.addCleanup(torch.cuda.empty_cache)
+        ballast = torch.empty(torch.cuda.mem_get_info()[0] - (900 << 20), dtype=torch.uint8, device="cuda")
+        self.assert_fails(f"{job} --device cuda", 3, "the GPU is out of memory")
+        self.assertRegex(
+            self.run_program(job).stderr, "(?s)out of memory, so the CPU renders instead.* on cpu"
+        )
+        with self.assertRaisesRegex(twinlight.DeviceError, "the GPU is out of memory"):
+            scene.render(**options)
+        with self.assertWarnsRegex(twinlight.RenderWarning, "so the CPU renders instead"):
+            np.testing.assert_array_equal(
+                twinlight.render("card.gltf", **options)["depth"], self.read("a.npy")
+            )
+        del ballast
+        self.assertEqual(scene.render(passes="depth")["depth"].max(), 2)
+
     def test_the_gpus_memory_stays_flat(self):
         scene = with_card("cuda", size=(512, 512))
         for count in (100, 10_000):
