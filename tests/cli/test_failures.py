@@ -117,11 +117,15 @@ class Files(ProgramTest):
                 self.assertEqual(process.wait(), -number)
                 self.assertEqual(self.files(), before)
 
-    def test_a_full_disk_spares_the_old_files(self):
-        full = {"LD_PRELOAD": str(BUILD / "libtwinlight_faults.so"), "FULL_DISK_AT": str(self.folder)}
+    def test_a_write_that_runs_out_of_room_spares_the_old_file(self):
         for name in ("a.png", "a.jpg", "a.exr", "a.npy"):
             (self.folder / name).write_text("older")
-            self.assert_fails(f"render card.gltf --size 8x8 -o {name}", 1, "No space left on device", full)
+            before = self.files()
+            command = f"prlimit --fsize=60 twinlight render card.gltf --device cpu --size 8x8 -o {name}"
+            result = subprocess.run(command.split(), cwd=self.folder, capture_output=True, text=True)
+            self.assertEqual(result.returncode, 1)
+            self.assertRegex(result.stderr, f"^error: {name}: cannot write: .*(too large|may be full)\n$")
+            self.assertEqual(self.files(), before)
 
     def test_a_kill_during_a_write_spares_the_old_file(self):
         (self.folder / "a.exr").write_text("older")
