@@ -15,6 +15,8 @@
 namespace twinlight {
 namespace {
 
+constexpr std::string_view kWebpMark = "RIFF", kKtxMark = "\xabKTX 20", kExrMark = "v/1\x01";
+
 Image read_webp(ByteSpan bytes) {
   int width = 0, height = 0;
   const std::unique_ptr<u8, decltype(&WebPFree)> rgba(
@@ -47,13 +49,32 @@ DecodedImage from_floats(const StoredPicture& picture, ImageRole role) {
 
 }  // namespace
 
+glm::ivec2 image_size(ByteSpan bytes) try {
+  constexpr size_t kKtxWidthAt = 20;
+  const std::string_view start = as_text(bytes);
+  if (is_jpeg(bytes)) return jpeg_size(bytes);
+  if (start.starts_with("#?")) return hdr_size(bytes);
+  if (start.starts_with(kExrMark)) return exr_size(bytes);
+  glm::ivec2 size(0);
+  if (start.starts_with(kWebpMark))
+    WebPGetInfo(bytes.data(), bytes.size(), &size.x, &size.y);
+  else if (start.starts_with(kKtxMark) && bytes.size() >= kKtxWidthAt + sizeof(size))
+    size = load_unaligned<glm::ivec2>(&bytes[kKtxWidthAt]);
+  else
+    size = stb_size(bytes);
+  check_picture_size(size.x, size.y);
+  return size;
+} catch (const FileError&) {
+  return {0, 0};
+}
+
 DecodedImage decode_image(ByteSpan bytes, ImageRole role) {
   const std::string_view start = as_text(bytes);
   if (is_jpeg(bytes)) return {read_jpeg(bytes)};
-  if (start.starts_with("RIFF")) return {read_webp(bytes)};
-  if (start.starts_with("\xabKTX 20")) return {read_ktx2(bytes)};
+  if (start.starts_with(kWebpMark)) return {read_webp(bytes)};
+  if (start.starts_with(kKtxMark)) return {read_ktx2(bytes)};
   if (start.starts_with("#?")) return from_floats(read_hdr(bytes), role);
-  if (start.starts_with("v/1\x01")) return from_floats(read_exr(bytes), role);
+  if (start.starts_with(kExrMark)) return from_floats(read_exr(bytes), role);
   if (std::optional<Image> image = read_plain_png(bytes)) return {std::move(*image)};
   return {read_stb_image(bytes)};
 }

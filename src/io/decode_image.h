@@ -18,4 +18,9 @@ struct DecodedImage {
 /// as glTF demands. Throws FileError.
 DecodedImage decode_image(ByteSpan bytes, ImageRole role = ImageRole::color);
 
+/// From its header alone. It is zero if decode_image() would refuse that.
+glm::ivec2 image_size(ByteSpan bytes);
+
+inline double bytes_of_image(glm::ivec2 size) { return double(size.x) * size.y * sizeof(u32); }
+
 }  // namespace twinlight

@@ -22,6 +22,13 @@ Bytes read_file(const std::filesystem::path& path) {
   return bytes;
 }
 
+// If it fails, so will the loading, with a better message.
+std::filesystem::path identity_of(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::path canonical = std::filesystem::canonical(path, error);
+  return error ? path : canonical;
+}
+
 std::string lower_case(std::string text) {
   for (char& c : text) c = char(std::tolower(u8(c)));
   return text;

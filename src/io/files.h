@@ -54,6 +54,9 @@ T load_unaligned(const u8* bytes) {
 /// Refuses all but regular files. Its FileError gives only the cause: see naming_file().
 Bytes read_file(const std::filesystem::path& path);
 
+/// The same for every spelling of a path.
+std::filesystem::path identity_of(const std::filesystem::path& path);
+
 /// Of its ASCII letters.
 std::string lower_case(std::string text);
 

@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "io/decode_image.h"
+#include "io/limits.h"
 #include "io/named_file.h"
 
 namespace twinlight {
@@ -17,14 +19,10 @@ constexpr int kRed = 0, kGreen = 1, kBlue = 2, kAlpha = 3;
 
 u32 byte_of(u32 texel, int channel) { return texel >> 8 * channel & 255; }
 
-double share_where(const Image& image, auto holds) {
-  return double(std::ranges::count_if(image.texels, holds)) / double(image.texels.size());
-}
-
-bool holds_normals(const Image& image) {
-  const auto is_bluish = [](u32 texel) { return byte_of(texel, kBlue) > byte_of(texel, kRed) + 32; };
-  return share_where(image, is_bluish) > 0.5;
-}
+using TexelTest = bool (*)(u32);
+bool is_bluish(u32 texel) { return byte_of(texel, kBlue) > byte_of(texel, kRed) + 32; }
+bool is_not_opaque(u32 texel) { return byte_of(texel, kAlpha) < 255; }
+bool is_partly_clear(u32 texel) { return byte_of(texel, kAlpha) > 15 && byte_of(texel, kAlpha) < 240; }
 
 Image with_channel(const Image& base, int channel, const Image& source, int source_channel) {
   Image packed = {max_of(base.width, source.width), max_of(base.height, source.height)};
@@ -40,52 +38,67 @@ Image with_channel(const Image& base, int channel, const Image& source, int sour
   return packed;
 }
 
-// A picture that any number of maps use.
+// A picture that any number of maps use, under any number of names.
 struct Source {
   const Map* map;
   ImageRole role;
   std::filesystem::path path;
+  Bytes file;
+  glm::ivec2 size = {0, 0};
   std::shared_ptr<const Image> decoded;
   float white = 1;
   std::string problem;
   u32 image = kNone;
 
-  void decode(ReadCache* cache) try {
-    const auto from = [&](ByteSpan bytes) {
-      DecodedImage own = decode_image(bytes, role);
-      return std::pair(std::make_shared<const Image>(std::move(own.image)), own.white);
-    };
-    if (map->made) {
-      decoded = map->made;
-    } else if (!map->embedded.empty()) {
-      std::tie(decoded, white) = from(map->embedded);
-    } else {
-      path = find_named_file(map->folder, map->name);
-      const bool is_found = !path.empty();
-      if (!is_found) path = map->folder / map->name;  // where it may yet appear
-      if (cache) cache->watch(path);
-      if (!is_found) throw FileError("not found");
-      std::tie(decoded, white) =
-          cached(cache, fmt::format("image {} {}", int(role), path.native()), {path},
-                 [&](ReadCache::Files& /*files*/) { return from(read_file(path).span()); });
-    }
+  ByteSpan bytes() const { return path.empty() ? map->embedded : file.span(); }
+
+  void attempt(auto step) try {
+    if (problem.empty()) step();
   } catch (const FileError& error) {
     problem =
         fmt::format("{}{}: {}; drawing without this texture", map->place, in_quotes(map->name), error.what());
+  }
+
+  void find(const Reach& reach, ReadCache* cache) {
+    if (map->made || !map->embedded.empty()) return;
+    path = find_named_file(map->folder, map->name, reach);
+    const bool is_found = !path.empty();
+    if (!is_found) path = map->folder / map->name;  // where it may yet appear
+    if (cache) cache->watch(path);
+    if (is_found) return;
+    reach.refuse_if_beyond(path);
+    throw FileError("not found");
+  }
+
+  void measure() {
+    if (!path.empty()) file = read_file(path);
+    size = map->made ? glm::ivec2(map->made->width, map->made->height) : image_size(bytes());
+  }
+
+  void decode(ReadCache* cache) {
+    const auto read = [&](ReadCache::Files& /*files*/) {
+      DecodedImage own = decode_image(bytes(), role);
+      return std::pair(std::make_shared<const Image>(std::move(own.image)), own.white);
+    };
+    if (map->made)
+      decoded = map->made;
+    else
+      std::tie(decoded, white) = cached(path.empty() ? nullptr : cache,
+                                        fmt::format("image {} {}", int(role), path.native()), {path}, read);
+    file = {};
   }
 };
 
 class MapPacker {
  public:
-  MapPacker(const std::map<u32, Maps>& all, Scene& scene, const Warn& warn, ReadCache* cache)
+  MapPacker(const std::map<u32, Maps>& all, const Reach& reach, Scene& scene, const Warn& warn,
+            ReadCache* cache)
       : scene_(scene) {
-    for (const auto& [material, maps] : all)
-      for (const auto& [kind, map] : maps)
-        if (numbers_.emplace(identity_of(kind, map), sources_.size()).second)
-          sources_.push_back({&map, std::get<ImageRole>(identity_of(kind, map))});
-    tbb::parallel_for_each(sources_, [&](Source& source) { source.decode(cache); });
+    find_sources(all, reach, cache);
+    tbb::parallel_for_each(sources_, [&](Source& source) { source.attempt([&] { source.measure(); }); });
+    check_size(all);
+    tbb::parallel_for_each(sources_, [&](Source& source) { source.attempt([&] { source.decode(cache); }); });
     for (Source& source : sources_) {
-      if (!source.path.empty()) scene.linked_files.push_back(source.path);
       if (source.problem.empty())
         source.image = u32(scene.images.size()), scene.images.push_back(source.decoded);
       else
@@ -94,7 +107,7 @@ class MapPacker {
   }
 
   void apply(MapKind kind, const Map& map, Material& material) {
-    const Source& source = sources_[numbers_.at(identity_of(kind, map))];
+    const Source& source = sources_[numbers_.at(name_of(kind, map))];
     if (source.image == kNone) return;
     const auto whole = [&] { return slot_for(source.image, map.sampling, map.placement); };
     switch (kind) {
@@ -113,7 +126,7 @@ class MapPacker {
         break;
       case MapKind::bump:
       case MapKind::normal:
-        if (kind == MapKind::normal || holds_normals(*scene_.images[source.image]))
+        if (kind == MapKind::normal || share_where<is_bluish>(source.image) > 0.5)
           material.normal_texture = whole(), material.normal_scale = map.strength;
         break;
       case MapKind::opacity:
@@ -122,15 +135,59 @@ class MapPacker {
   }
 
  private:
-  using Identity = std::tuple<std::filesystem::path, const void*, const void*, ImageRole>;
+  using Name = std::tuple<std::filesystem::path, const void*, const void*, ImageRole>;
 
   // Opacity goes with colour, since one file often holds both.
-  static Identity identity_of(MapKind kind, const Map& map) {
+  static Name name_of(MapKind kind, const Map& map) {
     const bool is_color = kind == MapKind::color || kind == MapKind::opacity;
     return {map.folder / map.name, map.embedded.data(), map.made.get(),
             kind == MapKind::emission ? ImageRole::light
             : is_color                ? ImageRole::color
                                       : ImageRole::data};
+  }
+
+  void find_sources(const std::map<u32, Maps>& all, const Reach& reach, ReadCache* cache) {
+    std::map<Name, size_t> by_file;
+    for (const auto& [material, maps] : all)
+      for (const auto& [kind, map] : maps) {
+        Name name = name_of(kind, map);
+        const auto [number, is_new] = numbers_.try_emplace(name);
+        if (!is_new) continue;
+        Source source = {&map, std::get<ImageRole>(name)};
+        source.attempt([&] { source.find(reach, cache); });
+        if (!source.path.empty()) scene_.linked_files.push_back(source.path);
+        if (source.problem.empty()) std::get<0>(name) = identity_of(source.path);
+        number->second = by_file.try_emplace(name, sources_.size()).first->second;
+        if (number->second == sources_.size()) sources_.push_back(std::move(source));
+      }
+  }
+
+  // Two maps that are packed together make a picture as wide as the wider, and as high as the higher.
+  void check_size(const std::map<u32, Maps>& all) const {
+    double decoded = 0, stored = 0;
+    for (const Source& source : sources_)
+      decoded += bytes_of_image(source.size), stored += double(source.bytes().size());
+    std::set<std::pair<size_t, size_t>> pairs;
+    for (const auto& [material, maps] : all)
+      for (const auto& [first, second] :
+           {std::pair(MapKind::color, MapKind::opacity), {MapKind::roughness, MapKind::metallic}})
+        if (maps.contains(first) && maps.contains(second))
+          pairs.emplace(numbers_.at(name_of(first, maps.at(first))),
+                        numbers_.at(name_of(second, maps.at(second))));
+    for (const auto& [a, b] : pairs)
+      if (a != b) decoded += bytes_of_image(glm::max(sources_[a].size, sources_[b].size));
+    check_decoded_bytes(decoded, stored, "textures");
+  }
+
+  // Any number of materials may ask about one image.
+  template <TexelTest holds>
+  double share_where(u32 image) {
+    const std::vector<u32>& texels = scene_.images[image]->texels;
+    const auto [entry, is_new] = shares_[image].try_emplace(holds);
+    if (is_new)
+      entry->second = double(std::ranges::count_if(texels, [](u32 texel) { return holds(texel); })) /
+                      double(texels.size());
+    return entry->second;
   }
 
   u32 image_of(TextureSlot slot) const {
@@ -157,27 +214,27 @@ class MapPacker {
 
   void add_opacity(const Map& map, u32 image, Material& material) {
     TextureSlot& slot = material.base_color_texture;
-    const bool has_alpha =
-        share_where(*scene_.images[image], [](u32 texel) { return texel >> 24 < 255; }) > 0;
+    const bool has_alpha = share_where<is_not_opaque>(image) > 0;
     // A colour map that is named again, but has no alpha, is no mask.
     if (!has_alpha && image == image_of(slot)) return;
     if (image != image_of(slot)) pack(slot, kAlpha, map, image, has_alpha ? kAlpha : kRed);
-    const auto is_partial = [](u32 texel) { return texel >> 24 > 15 && texel >> 24 < 240; };
     if (material.alpha_mode == AlphaMode::opaque)
       material.alpha_mode =
-          share_where(*scene_.images[image_of(slot)], is_partial) > 0.1 ? AlphaMode::blend : AlphaMode::mask;
+          share_where<is_partly_clear>(image_of(slot)) > 0.1 ? AlphaMode::blend : AlphaMode::mask;
   }
 
   Scene& scene_;
   std::vector<Source> sources_;
-  std::map<Identity, size_t> numbers_;
+  std::map<Name, size_t> numbers_;
   std::map<std::array<u32, 4>, u32> packed_;
+  std::map<u32, std::map<TexelTest, double>> shares_;
 };
 
 }  // namespace
 
-void add_maps(const std::map<u32, Maps>& maps, Scene& scene, const Warn& warn, ReadCache* cache) {
-  MapPacker packer(maps, scene, warn, cache);
+void add_maps(const std::map<u32, Maps>& maps, const Reach& reach, Scene& scene, const Warn& warn,
+              ReadCache* cache) {
+  MapPacker packer(maps, reach, scene, warn, cache);
   for (const auto& [material, own] : maps)
     for (const auto& [kind, map] : own) packer.apply(kind, map, scene.materials[material]);
 }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "io/files.h"
+#include "io/reach.h"
 #include "io/read_cache.h"
 #include "scene/scene.h"
 
@@ -36,6 +37,8 @@ using Maps = std::map<MapKind, Map>;
 
 /// Decodes on all cores. The keys are materials of the scene. A map replaces its factor, which exporters
 /// leave at anything; only emission that is not black multiplies it. One that cannot be read is a warning.
-void add_maps(const std::map<u32, Maps>& maps, Scene& scene, const Warn& warn, ReadCache* cache = nullptr);
+/// Throws FileError if together they are too large.
+void add_maps(const std::map<u32, Maps>& maps, const Reach& reach, Scene& scene, const Warn& warn,
+              ReadCache* cache = nullptr);
 
 }  // namespace twinlight

@@ -21,25 +21,27 @@ fs::path entry_of(const fs::path& folder, const fs::path& name) {
   return found;
 }
 
-fs::path file_within(const fs::path& folder, const fs::path& parts) {
+fs::path file_within(const fs::path& folder, const fs::path& parts, const Reach& reach) {
   fs::path path = folder.empty() ? "." : folder;
   for (auto part = parts.begin(); part != parts.end() && !path.empty(); ++part) path = entry_of(path, *part);
-  std::error_code error;
-  return fs::is_regular_file(path, error) ? path : fs::path();
+  return reach.has(path) ? path : fs::path();
 }
 
 }  // namespace
 
-fs::path find_named_file(const fs::path& folder, std::string name) {
-  constexpr size_t kLongestPath = 4096;
-  if (name.size() > kLongestPath) return {};
+fs::path find_named_file(const fs::path& folder, std::string name, const Reach& reach) {
+  constexpr size_t kLongestPath = 4096, kMostSteps = 64;
   std::ranges::replace(name, '\\', '/');
+  // Each step may list a folder, for each end of the name.
+  if (name.size() > kLongestPath || size_t(std::ranges::count(name, '/')) > kMostSteps) return {};
   for (std::string_view rest = name;; rest.remove_prefix(rest.find('/') + 1)) {
-    if (fs::path path = file_within(folder, fs::path(rest).relative_path()); !path.empty()) return path;
+    if (fs::path path = file_within(folder, fs::path(rest).relative_path(), reach); !path.empty())
+      return path;
     if (rest.find('/') == std::string_view::npos) break;
   }
   for (const fs::path usual : {"textures", "../textures"})
-    if (fs::path path = file_within(folder, usual / fs::path(name).filename()); !path.empty()) return path;
+    if (fs::path path = file_within(folder, usual / fs::path(name).filename(), reach); !path.empty())
+      return path;
   return {};
 }
 

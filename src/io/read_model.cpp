@@ -7,6 +7,7 @@
 #include "io/assimp/read_with_assimp.h"
 #include "io/files.h"
 #include "io/gltf/read_gltf.h"
+#include "io/limits.h"
 #include "io/mesh/read_obj.h"
 #include "io/mesh/read_ply.h"
 #include "io/mesh/read_stl.h"
@@ -50,6 +51,7 @@ Input read_model(const std::filesystem::path& path, const Selection& selection, 
     try {
       naming_file(path, [&] {
         read.first = read_by_ending(path, selection, keep);
+        check_counts(read.first);
         validate(read.first, keep);
         add_missing_tangents(read.first);
       });

@@ -14,6 +14,7 @@
 
 #include "core/error.h"
 #include "io/allocate.h"
+#include "io/limits.h"
 
 namespace twinlight {
 namespace {
@@ -216,6 +217,13 @@ void drop_unused_runs(Scene& scene) {
 void add_missing_tangents(Scene& scene) {
   std::vector<Job> jobs = find_jobs(scene);
   if (jobs.empty()) return;
+  // Each way to turn a normal map needs tangents of its own, however much the primitives share.
+  double corners = 0;
+  for (const Job& job : jobs)
+    corners += max_of(3.0 * job.primitives[0]->element_count, 1.0 * job.primitives[0]->vertex_count);
+  check_decoded_bytes(corners * (sizeof(Vec4) + sizeof(u32)),
+                      double(scene.indices.size() * sizeof(u32) + scene.positions.size() * sizeof(Vec3)),
+                      "tangents");
   tbb::parallel_for_each(jobs,
                          [&](Job& job) { job.made = with_tangents(scene, *job.primitives[0], job.slot); });
 

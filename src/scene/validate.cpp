@@ -5,11 +5,11 @@
 #include <tbb/parallel_for_each.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cfloat>
+#include <map>
 #include <span>
-
-#include "scene/inspect.h"
 
 namespace twinlight {
 namespace {
@@ -116,8 +116,11 @@ void check_objects(Scene& scene) {
     require(scene.objects[i].mesh < scene.meshes.size(), "object {} names a mesh that is absent", i + 1);
     check_transform(scene.objects[i].to_world, "object", i);
   }
-  const u64 count = count_elements(scene, Topology::triangles) + count_elements(scene, Topology::lines) +
-                    count_elements(scene, Topology::points);
+  std::vector<u64> sizes(scene.meshes.size());
+  for (size_t i = 0; i < sizes.size(); ++i)
+    for (const Primitive& primitive : scene.meshes[i].primitives) sizes[i] += primitive.element_count;
+  u64 count = 0;
+  for (const Object& object : scene.objects) count += sizes[object.mesh];
   require(count < kNone, "has {} triangles, lines and points, with instances counted; the limit is {}", count,
           kNone - 1);
 }
@@ -155,8 +158,16 @@ u64 collapse_broken_elements(Scene& scene, Primitive& primitive) {
 void repair_positions(Scene& scene, const Warn& warn) {
   if (!any_in_parallel(floats_of(scene.positions), kIsNotFinite)) return;
   u64 count = 0;
+  // Primitives that share their indices and vertices share the repair too.
+  std::map<std::array<u32, 4>, std::pair<u64, u32>> repairs;
   for (Mesh& mesh : scene.meshes)
-    for (Primitive& primitive : mesh.primitives) count += collapse_broken_elements(scene, primitive);
+    for (Primitive& p : mesh.primitives) {
+      const auto [entry, is_new] =
+          repairs.try_emplace({p.first_index, p.element_count, p.first_position, u32(p.topology)});
+      auto& [collapsed, first_index] = entry->second;
+      if (is_new) collapsed = collapse_broken_elements(scene, p), first_index = p.first_index;
+      count += collapsed, p.first_index = first_index;
+    }
   zero_if_not_finite(floats_of(scene.positions));
   if (count > 0 && warn) warn(fmt::format("elements with a NaN or infinite vertex are left out: {}", count));
 }

@@ -165,11 +165,12 @@ TEST_CASE("a concave polygon is covered exactly, from any first corner") {
 TEST_CASE("a texture is found as people name it, and a missing one is named") {
   const Scratch scratch;
   const fs::path file = scratch.write("model/Maps/Küche 1.png", "");
+  const Reach reach(scratch / "model/a.obj");
   for (const char* name :
        {"Maps/Küche 1.png", ".\\maps\\Küche 1.PNG", "C:\\Users\\someone\\maps\\Küche 1.png",
         "/home/someone/Maps/Küche 1.png", "../model/Maps/Küche 1.png"})
-    CHECK(fs::equivalent(find_named_file(scratch / "model", name), file));
-  CHECK(find_named_file(scratch / "model", scratch.write("elsewhere/a.png", "")).empty());
+    CHECK(fs::equivalent(find_named_file(scratch / "model", name, reach), file));
+  CHECK(find_named_file(scratch / "model", scratch.write("elsewhere/a.png", ""), reach).empty());
 
   const Loaded scene(scratch.write("a.ply", text_ply("comment TextureFile <this> b.png\n" + kSquareHeader +
                                                          "property list uchar float texcoord\n",

@@ -67,14 +67,14 @@ Maps maps_from(const aiMaterial& given, const aiScene& file, const std::filesyst
 
 }  // namespace
 
-void add_materials(const aiScene& file, const std::filesystem::path& folder, Scene& scene, const Warn& warn) {
+void add_materials(const aiScene& file, const std::filesystem::path& model, Scene& scene, const Warn& warn) {
   std::map<u32, Maps> maps;
   for (const aiMaterial* given : std::span(file.mMaterials, file.mNumMaterials)) {
-    maps[u32(scene.materials.size())] = maps_from(*given, file, folder);
+    maps[u32(scene.materials.size())] = maps_from(*given, file, model.parent_path());
     scene.materials.push_back(material_from(*given));
     scene.material_names.emplace_back(given->GetName().C_Str());
   }
-  add_maps(maps, scene, warn);
+  add_maps(maps, Reach(model), scene, warn);
 }
 
 }  // namespace twinlight::assimp

@@ -18,7 +18,7 @@ inline DMat4 matrix_of(const aiMatrix4x4& rows) { return glm::transpose(glm::mak
 inline Vec3 vector_of(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 
 /// They keep their numbers.
-void add_materials(const aiScene& file, const std::filesystem::path& folder, Scene& scene, const Warn& warn);
+void add_materials(const aiScene& file, const std::filesystem::path& model, Scene& scene, const Warn& warn);
 
 /// Gives its triangles, lines and points, which share the vertices that it adds.
 std::vector<Primitive> add_mesh(const aiMesh& mesh, Scene& scene);

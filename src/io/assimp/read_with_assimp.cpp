@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <assimp/Importer.hpp>
 
+#include "io/assimp/check_file.h"
 #include "io/assimp/parts.h"
 #include "io/files.h"
 #include "io/mesh/plain_mesh.h"
@@ -18,20 +19,9 @@ namespace {
 
 using namespace assimp;
 
-// At anything but a whole number in a list of corners, assimp reads zeros until memory runs out.
-void check_collada_corners(std::string_view text) {
-  const size_t end = text.rfind("</library_geometries");
-  for (size_t at = text.find("<library_geometries"); (at = text.find("<p>", at)) < end;) {
-    at = text.find_first_not_of("0123456789- \t\r\n", at + 3);
-    if (at < end && text[at] != '<')
-      throw FileError(fmt::format("line {}: a <p> must hold whole numbers",
-                                  1 + std::ranges::count(text.substr(0, at), '\n')));
-  }
-}
-
 const aiScene& parse(const std::filesystem::path& path, Assimp::Importer& importer) {
   const Bytes bytes = read_file(path);
-  if (ending_of(path) == ".dae") check_collada_corners(as_text(bytes.span()));
+  (ending_of(path) == ".dae" ? check_collada : check_fbx)(bytes.span());
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   // From memory, it can open no other file.
   const aiScene* file = importer.ReadFileFromMemory(
@@ -103,7 +93,7 @@ Scene read_with_assimp(const std::filesystem::path& path, const Selection& selec
   Assimp::Importer importer;
   const aiScene& file = parse(path, importer);
   Scene scene;
-  add_materials(file, path.parent_path(), scene, warn);
+  add_materials(file, path, scene, warn);
   const std::vector<const aiNode*> nodes = add_nodes(*file.mRootNode, scene.rig);
   if (ending_of(path) == ".fbx") scene.rig.nodes[0].local = fbx_to_world(file);
   NodeNumbers numbers;

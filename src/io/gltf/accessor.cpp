@@ -11,9 +11,6 @@ using Run = Accessor::Run;
 
 constexpr u32 kInt8 = 5120, kUint8 = 5121, kInt16 = 5122, kUint16 = 5123, kUint32 = 5125, kFloat = 5126;
 
-// An accessor without a view is all zeros, and no bytes in the file vouch for its count.
-constexpr u32 kMostZeros = 1 << 22;
-
 // Calls visit with a value of the C++ type. False for an unknown type.
 template <class Visit>
 bool visit_type(u64 type, Visit visit) {

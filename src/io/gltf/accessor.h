@@ -5,6 +5,9 @@
 
 namespace twinlight::gltf {
 
+/// An accessor without a view is all zeros, and no bytes in the file vouch for its count.
+inline constexpr u32 kMostZeros = 1 << 22;
+
 /// How many components an element may have. It is read as `most`, and those that it lacks become 1.
 struct Shape {
   u32 fewest, most;

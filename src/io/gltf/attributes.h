@@ -14,6 +14,11 @@ using Source = std::array<u64, 4>;
 
 inline Json draco_extension(Json primitive) { return primitive.extension("KHR_draco_mesh_compression"); }
 
+inline bool have_same_vertices(Json a, Json b) {
+  return a["attributes"].equals(b["attributes"]) && a["targets"].equals(b["targets"]) &&
+         draco_extension(a).equals(draco_extension(b));
+}
+
 /// Any thread may read it.
 struct Attribute {
   Source source = {};

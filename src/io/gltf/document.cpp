@@ -36,6 +36,7 @@ void BufferView::copy_to(u8* out) const {
 
 Document::Document(const std::filesystem::path& path)
     : folder_(path.parent_path()),
+      reach_(path),
       file_(read_file(path)),
       chunks_(split(file_.span())),
       json_(as_text(chunks_.json)) {
@@ -78,10 +79,19 @@ ByteSpan Document::read_buffer(Json buffer, bool is_first) {
   if (!uri) return is_first ? chunks_.binary : ByteSpan();
   const std::string_view text = uri.text();
   try {
-    return other_files_.emplace_back(read_uri(text, folder_)).span();
+    if (is_data_uri(text)) return data_uris_.emplace_back(read_data_uri(text)).span();
+    const auto [entry, is_new] = other_files_.try_emplace(identity_of(file_of_uri(text, folder_, reach_)));
+    if (is_new) entry->second = read_file(entry->first);
+    return entry->second.span();
   } catch (const FileError& error) {
     uri.fail(describe_uri(text) + ": " + error.what());
   }
+}
+
+double Document::stored_bytes() const {
+  size_t size = file_.size();
+  for (const auto& [path, bytes] : other_files_) size += bytes.size();
+  return double(size);
 }
 
 u32 Document::material_of(Json primitive) const {
@@ -110,7 +120,7 @@ void Document::read_buffers() {
     const size_t stride = view["byteStride"].integer_or(0);
     if (stride > 256) view["byteStride"].fail("must be at most 256");
     if (const Json packed = meshopt_extension(view))
-      views_.emplace_back(MeshoptStream(packed, slice(packed)), stride);
+      unpacked_bytes_ += double(views_.emplace_back(MeshoptStream(packed, slice(packed)), stride).size());
     else
       views_.emplace_back(slice(view), stride);
   }

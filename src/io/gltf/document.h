@@ -2,11 +2,13 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <mutex>
 #include <optional>
 
 #include "io/gltf/json.h"
 #include "io/gltf/meshopt.h"
+#include "io/reach.h"
 
 namespace twinlight::gltf {
 
@@ -40,6 +42,11 @@ class Document {
 
   Json operator[](std::string_view key) const { return json_.root()[key]; }
   const std::filesystem::path& folder() const { return folder_; }
+  const Reach& reach() const { return reach_; }
+  /// Of the file and those of its buffers.
+  double stored_bytes() const;
+  /// Of all views that meshoptimizer has packed.
+  double unpacked_bytes() const { return unpacked_bytes_; }
   const BufferView& view(Json index) const { return views_[index.index_into((*this)["bufferViews"])]; }
 
   /// One of KHR_materials_variants.
@@ -55,10 +62,13 @@ class Document {
   ByteSpan read_buffer(Json buffer, bool is_first);
 
   std::filesystem::path folder_;
+  Reach reach_;
   Bytes file_;
   Chunks chunks_;
   JsonTree json_;
-  std::vector<Bytes> other_files_;
+  std::vector<Bytes> data_uris_;
+  std::map<std::filesystem::path, Bytes> other_files_;
+  double unpacked_bytes_ = 0;
   std::deque<BufferView> views_;
   std::optional<u32> variant_;
 };

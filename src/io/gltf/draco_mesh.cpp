@@ -1,8 +1,43 @@
 #include "io/gltf/draco_mesh.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
+#include <fmt/core.h>
 
 namespace twinlight::gltf {
+
+// After the Draco bitstream specification, "Connectivity Decoder". Other faults are left to the decoder.
+DracoCounts draco_counts(const Document& document, Json extension) {
+  constexpr double kMostPerByte = 1024;
+  const std::string_view bytes = as_text(document.view(extension["bufferView"]).bytes());
+  draco::DecoderBuffer buffer;
+  buffer.Init(bytes.data(), bytes.size());
+  draco::DracoHeader header = {};
+  if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) return {};
+  const int version = 10 * header.version_major + header.version_minor;
+  if (draco::GeometryMetadata metadata; version >= 13 && (header.flags & METADATA_FLAG_MASK) != 0 &&
+                                        !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata))
+    return {};
+  const auto next = [&](bool is_varint) {
+    u32 number = 0;
+    return (is_varint ? draco::DecodeVarint(&number, &buffer) : buffer.Decode(&number)) ? number : 0;
+  };
+  DracoCounts counts;
+  if (header.encoder_type == draco::POINT_CLOUD) {
+    counts.points = next(false);
+  } else if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING) {
+    counts.faces = next(version >= 22), counts.points = next(version >= 22);
+  } else if (u8 traversal = 0; buffer.Decode(&traversal)) {
+    if (version < 22) next(version >= 20);
+    counts.points = next(version >= 20), counts.faces = next(version >= 20);
+  }
+  if (max_of(counts.faces, counts.points) > kMostPerByte * double(bytes.size()))
+    extension.fail(fmt::format("{} triangles and {} vertices cannot come from {} bytes", counts.faces,
+                               counts.points, bytes.size()));
+  return counts;
+}
 
 DracoMesh::DracoMesh(const Document& document, Json extension) {
   const std::string_view bytes = as_text(document.view(extension["bufferView"]).bytes());

@@ -9,6 +9,13 @@ class PointCloud;
 
 namespace twinlight::gltf {
 
+struct DracoCounts {
+  double faces = 0, points = 0;
+};
+
+/// What the stream's header promises. Refuses what its bytes could not hold, since Draco allocates first.
+DracoCounts draco_counts(const Document& document, Json extension);
+
 /// Its own counts hold, as those of the accessors are often stale.
 class DracoMesh {
  public:

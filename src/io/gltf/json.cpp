@@ -6,11 +6,12 @@
 #include <optional>
 
 #include "io/broken_json.h"
+#include "io/nesting.h"
 
 namespace twinlight::gltf {
 namespace {
 
-// Nothing that we read lies deeper, while a file's extras may be deep enough to overflow the stack.
+// Nothing that we read lies deeper.
 constexpr int kDeepestPath = 12;
 
 std::optional<std::string> find_path(const nlohmann::json& from, const nlohmann::json* wanted, int depth) {
@@ -23,8 +24,9 @@ std::optional<std::string> find_path(const nlohmann::json& from, const nlohmann:
 
 }  // namespace
 
-JsonTree::JsonTree(std::string_view text) try
-    : root_(std::make_shared<nlohmann::json>(nlohmann::json::parse(text))) {
+JsonTree::JsonTree(std::string_view text) try {
+  check_json_nesting(text);
+  root_ = std::make_shared<nlohmann::json>(nlohmann::json::parse(text));
   if (!root_->is_object()) throw FileError("is not glTF: its JSON is not an object");
 } catch (const nlohmann::json::exception& error) {
   fail_on_broken_json(error.what());
@@ -72,6 +74,14 @@ std::vector<Json> Json::items() const {
   std::vector<Json> items(size());
   for (size_t i = 0; i < items.size(); ++i) items[i] = item(i);
   return items;
+}
+
+std::vector<std::pair<std::string_view, Json>> Json::members() const {
+  if (!required().is_object()) fail("must be an object");
+  std::vector<std::pair<std::string_view, Json>> members;
+  for (auto member = value_->begin(); member != value_->end(); ++member)
+    if (!member->is_null()) members.emplace_back(member.key(), at(*member));
+  return members;
 }
 
 double Json::number() const {

@@ -28,6 +28,8 @@ class Json {
   size_t size() const;
   Json item(size_t index) const;
   std::vector<Json> items() const;
+  /// Of an object that is there.
+  std::vector<std::pair<std::string_view, Json>> members() const;
 
   double number() const;
   template <class T>

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/color.h"
+#include "io/limits.h"
 
 namespace twinlight::gltf {
 namespace {
@@ -173,16 +174,26 @@ std::vector<UvSets> read_materials(const Document& document, Scene& scene, const
 }
 
 void bake_glossiness(const Document& document, Scene& scene) {
-  std::map<std::pair<u32, float>, u32> baked;
+  std::map<std::pair<u32, float>, u32> baked;  // by texture and glossiness
+  std::vector<std::pair<u32, float>> jobs;
+  double decoded = 0;
   for (size_t i = 0; i < scene.materials.size(); ++i) {
     Material& material = scene.materials[i];
     const TextureSlot& slot = material.specular_color_texture;
     if (slot.texture == kNone || !specular_glossiness_of(document["materials"].item(i))) continue;
     const float glossiness = 1 - saturate(std::exchange(material.roughness, 1));
-    const auto [entry, is_new] = baked.try_emplace({slot.texture, glossiness}, scene.textures.size());
+    const auto [entry, is_new] =
+        baked.try_emplace({slot.texture, glossiness}, scene.textures.size() + jobs.size());
     material.metallic_roughness_texture = slot, material.metallic_roughness_texture.texture = entry->second;
     if (!is_new) continue;
-    Texture texture = scene.textures[slot.texture];
+    jobs.push_back(entry->first);
+    decoded += double(scene.images[scene.textures[slot.texture].image]->texels.size() * sizeof(u32));
+  }
+  // One copy of each picture is always in proportion.
+  for (const auto& image : scene.images) decoded -= double(image->texels.size() * sizeof(u32));
+  check_decoded_bytes(decoded, document.stored_bytes(), "maps of glossiness");
+  for (const auto& [number, glossiness] : jobs) {
+    Texture texture = scene.textures[number];
     Image image = *scene.images[texture.image];
     for (u32& texel : image.texels) texel = to_byte(1 - glossiness * float(texel >> 24) / 255) << 8;
     texture.image = scene.add_image(std::move(image)), scene.textures.push_back(texture);

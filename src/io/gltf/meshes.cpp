@@ -82,11 +82,6 @@ class MeshReader {
     size_t number;
   };
 
-  static bool have_same_vertices(Json a, Json b) {
-    return a["attributes"].equals(b["attributes"]) && a["targets"].equals(b["targets"]) &&
-           a["extensions"].equals(b["extensions"]);
-  }
-
   // Vertices that a deformer writes belong to its run alone, which has a number above 0.
   Primitive plan_primitive(Json json, u64 run) {
     Primitive primitive = {.material = document_.material_of(json)};

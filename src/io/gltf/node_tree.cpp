@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "io/limits.h"
 #include "scene/transform.h"
 
 namespace twinlight::gltf {
@@ -41,6 +42,7 @@ void mark_scene_roots(const Document& document, std::vector<FileNode>& nodes) {
 }  // namespace
 
 std::vector<FileNode> read_node_tree(const Document& document, Rig& rig) {
+  check_count(double(document["nodes"].size()), kMostNodes, "nodes");
   std::vector<FileNode> nodes;
   for (const Json json : document["nodes"].items()) nodes.push_back({json});
   const std::vector<u32> parents = find_parents(document["nodes"]);

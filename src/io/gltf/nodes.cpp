@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/gltf/accessor.h"
+#include "io/limits.h"
 #include "scene/deform.h"
 #include "scene/pose.h"
 #include "scene/transform.h"
@@ -12,7 +13,7 @@ namespace {
 
 std::string name_of(Json first, Json second) {
   const std::string_view name = first["name"].text_or("");
-  return std::string(name.empty() ? second["name"].text_or("") : name);
+  return std::string((name.empty() ? second["name"].text_or("") : name).substr(0, kLongestName));
 }
 
 Camera read_camera(Json json, const FileNode& node) {

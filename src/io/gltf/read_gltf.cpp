@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "io/gltf/check_sizes.h"
 #include "io/gltf/meshes.h"
 #include "io/gltf/nodes.h"
 #include "io/gltf/textures.h"
@@ -61,8 +62,8 @@ std::vector<std::filesystem::path> linked_files(const gltf::Document& document) 
   std::vector<std::filesystem::path> files;
   for (const char* list : {"buffers", "images"})
     for (const gltf::Json item : document[list].items())
-      if (const gltf::Json uri = item["uri"]; uri && !uri.text().starts_with("data:"))
-        files.push_back(gltf::path_of_uri(uri.text(), document.folder()));
+      if (const gltf::Json uri = item["uri"]; uri && !gltf::is_data_uri(uri.text()))
+        files.push_back(gltf::path_of_uri(uri.text(), document.folder(), document.reach()));
   return files;
 }
 
@@ -85,8 +86,9 @@ Scene read_gltf(const std::filesystem::path& path, const Selection& selection, c
   document.choose_variant(chosen_variant(scene.variant_names, selection));
 
   const std::vector<gltf::FileNode> nodes = gltf::read_node_tree(document, scene.rig);
-  const gltf::WeightCurves weights =
-      gltf::read_animations(document, chosen_clips(scene.clip_names, selection), nodes, scene.rig);
+  const std::vector<u32> clips = chosen_clips(scene.clip_names, selection);
+  gltf::check_sizes(document, nodes, clips);
+  const gltf::WeightCurves weights = gltf::read_animations(document, clips, nodes, scene.rig);
   const std::vector<gltf::MeshUse> meshes = gltf::read_nodes(document, nodes, weights, scene.rig);
   place_contents(scene);
   const std::vector<gltf::UvSets> uv_sets = gltf::read_materials(document, scene, warn);

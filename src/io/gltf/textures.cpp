@@ -4,9 +4,11 @@
 #include <tbb/parallel_for_each.h>
 
 #include <map>
+#include <set>
 
 #include "io/decode_image.h"
 #include "io/gltf/uri.h"
+#include "io/limits.h"
 #include "io/pictures/ktx.h"
 
 namespace twinlight::gltf {
@@ -32,22 +34,74 @@ Texture read_texture(const Document& document, Json json) {
           .nearest = sampler["magFilter"].integer_or(0) == kNearest};
 }
 
-struct WantedImage {
-  Image image;
-  std::string problem;
-  u32 number = kNone;  // in the scene
-};
+// Images that name one file or one view are decoded once.
+class ImageReader {
+ public:
+  explicit ImageReader(const Document& document) : document_(document) {}
 
-void decode(const Document& document, Json json, WantedImage& wanted) {
-  const std::string_view uri = json["uri"].text_or("");
-  const BufferView* view = json["uri"] ? nullptr : &document.view(json["bufferView"]);
-  try {
-    wanted.image = decode_image(view ? view->bytes() : read_uri(uri, document.folder()).span()).image;
-  } catch (const FileError& error) {
-    wanted.problem = fmt::format("{}: {}{}; drawing without this texture", json.path(),
-                                 view ? "" : describe_uri(uri) + ": ", error.what());
+  void want(u32 index) {
+    const Json json = document_["images"].item(index);
+    Wanted wanted = {index, json["uri"].text_or(""),
+                     json["uri"] ? nullptr : &document_.view(json["bufferView"])};
+    if (!wanted.view && !is_data_uri(wanted.uri))
+      wanted.attempt(
+          [&] { wanted.path = identity_of(file_of_uri(wanted.uri, document_.folder(), document_.reach())); });
+    const bool may_be_shared = wanted.view || !wanted.path.empty();
+    places_[index] = may_be_shared
+                         ? shared_.try_emplace({wanted.path, wanted.view}, wanted_.size()).first->second
+                         : wanted_.size();
+    if (places_[index] == wanted_.size()) wanted_.push_back(std::move(wanted));
   }
-}
+
+  void read(Scene& scene, std::vector<std::string>& warnings) {
+    tbb::parallel_for_each(wanted_, [](Wanted& wanted) { wanted.attempt([&] { wanted.measure(); }); });
+    double decoded = 0, stored = document_.stored_bytes();
+    for (const Wanted& wanted : wanted_)
+      decoded += bytes_of_image(wanted.size), stored += wanted.path.empty() ? 0 : double(wanted.file.size());
+    check_decoded_bytes(decoded, stored, "textures");
+    tbb::parallel_for_each(wanted_, [](Wanted& wanted) { wanted.attempt([&] { wanted.decode(); }); });
+    for (Wanted& wanted : wanted_) {
+      if (wanted.problem.empty())
+        wanted.number = scene.add_image(std::move(wanted.image));
+      else
+        warnings.push_back(wanted.problem);
+    }
+  }
+
+  /// In the scene, or kNone.
+  u32 number_of(u32 index) const { return wanted_[places_.at(index)].number; }
+
+ private:
+  struct Wanted {
+    u32 index;
+    std::string_view uri;
+    const BufferView* view;
+    std::filesystem::path path;
+    Bytes file;
+    glm::ivec2 size = {0, 0};
+    Image image;
+    std::string problem;
+    u32 number = kNone;
+
+    ByteSpan bytes() const { return view ? view->bytes() : file.span(); }
+    void measure() {
+      if (!view) file = is_data_uri(uri) ? read_data_uri(uri) : read_file(path);
+      size = image_size(bytes());
+    }
+    void decode() { image = decode_image(bytes()).image, file = {}; }
+    void attempt(auto step) try {
+      if (problem.empty()) step();
+    } catch (const FileError& error) {
+      problem = fmt::format("/images/{}: {}{}; drawing without this texture", index,
+                            view ? "" : describe_uri(uri) + ": ", error.what());
+    }
+  };
+
+  const Document& document_;
+  std::vector<Wanted> wanted_;
+  std::map<u32, size_t> places_;  // by the file's number
+  std::map<std::pair<std::filesystem::path, const BufferView*>, size_t> shared_;
+};
 
 void drop_slots_of_unused_materials(const Document& document, std::span<const MeshUse> meshes, Scene& scene) {
   std::vector<bool> is_used(scene.materials.size());
@@ -74,29 +128,23 @@ std::vector<std::string> read_textures(const Document& document, std::span<const
   drop_slots_of_unused_materials(document, meshes, scene);
   std::vector<std::string> warnings;
   std::map<u32, Texture> textures;
-  std::map<u32, WantedImage> images;
+  std::set<u32> used_images;
   for_each_used_slot(scene, [&](const TextureSlot& slot) {
     const Json json = document["textures"].item(slot.texture);
     const auto [entry, is_new] = textures.emplace(slot.texture, read_texture(document, json));
     if (entry->second.image != kNone)
-      images.try_emplace(entry->second.image);
+      used_images.insert(entry->second.image);
     else if (is_new)
-      warnings.push_back(json.path() + ": has no image in a supported format; drawing without this texture");
+      warnings.push_back(fmt::format(
+          "/textures/{}: has no image in a supported format; drawing without this texture", slot.texture));
   });
 
-  tbb::parallel_for_each(
-      images, [&](auto& entry) { decode(document, document["images"].item(entry.first), entry.second); });
-
-  for (auto& [index, wanted] : images) {
-    if (!wanted.problem.empty()) {
-      warnings.push_back(wanted.problem);
-      continue;
-    }
-    wanted.number = scene.add_image(std::move(wanted.image));
-  }
+  ImageReader images(document);
+  for (const u32 index : used_images) images.want(index);
+  images.read(scene, warnings);
   std::map<u32, u32> texture_numbers;
   for (auto& [index, texture] : textures) {
-    if (texture.image != kNone) texture.image = images.at(texture.image).number;
+    if (texture.image != kNone) texture.image = images.number_of(texture.image);
     texture_numbers[index] = texture.image == kNone ? kNone : u32(scene.textures.size());
     if (texture.image != kNone) scene.textures.push_back(texture);
   }

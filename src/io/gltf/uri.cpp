@@ -48,30 +48,33 @@ std::string decode_percents(std::string_view text) {
 
 }  // namespace
 
-Bytes read_uri(std::string_view uri, const std::filesystem::path& folder) {
-  if (uri.starts_with("data:")) {
-    constexpr std::string_view kMarker = ";base64,";
-    const size_t marker = uri.find(kMarker);
-    if (marker == uri.npos) throw FileError("is not in base64");
-    return decode_base64(uri.substr(marker + kMarker.size()));
-  }
-  if (uri.find("://") != uri.npos && !uri.starts_with("file:"))
-    throw FileError("only paths of local files and data URIs are read");
-  return read_file(path_of_uri(uri, folder));
+Bytes read_data_uri(std::string_view uri) {
+  constexpr std::string_view kMarker = ";base64,";
+  const size_t marker = uri.find(kMarker);
+  if (marker == uri.npos) throw FileError("is not in base64");
+  return decode_base64(uri.substr(marker + kMarker.size()));
 }
 
-std::filesystem::path path_of_uri(std::string_view uri, const std::filesystem::path& folder) {
+std::filesystem::path file_of_uri(std::string_view uri, const std::filesystem::path& folder,
+                                  const Reach& reach) {
+  if (uri.find("://") != uri.npos && !uri.starts_with("file:"))
+    throw FileError("only paths of local files and data URIs are read");
+  std::filesystem::path path = path_of_uri(uri, folder, reach);
+  reach.refuse_if_beyond(path);
+  return path;
+}
+
+std::filesystem::path path_of_uri(std::string_view uri, const std::filesystem::path& folder,
+                                  const Reach& reach) {
   std::string name = decode_percents(uri);
   std::ranges::replace(name, '\\', '/');
-  if (std::error_code error; is_regular_file(folder / name, error)) return folder / name;
+  if (reach.has(folder / name)) return folder / name;
   // Some exporters do not escape a percent sign.
   for (const std::string& spelling : {name, std::string(uri)})
-    if (std::filesystem::path found = find_named_file(folder, spelling); !found.empty()) return found;
+    if (std::filesystem::path found = find_named_file(folder, spelling, reach); !found.empty()) return found;
   return folder / name;
 }
 
-std::string describe_uri(std::string_view uri) {
-  return uri.starts_with("data:") ? "the data URI" : in_quotes(uri);
-}
+std::string describe_uri(std::string_view uri) { return is_data_uri(uri) ? "the data URI" : in_quotes(uri); }
 
 }  // namespace twinlight::gltf

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <set>
 
+#include "io/limits.h"
 #include "io/maps.h"
 #include "io/mesh/plain_mesh.h"
 #include "io/mesh/words.h"
@@ -62,19 +64,23 @@ void read_library(const fs::path& path, Definitions& definitions, const Warn& wa
       {"norm", MapKind::normal},     {"map_d", MapKind::opacity}};
   const Bytes file = read_file(path);
   Words words(as_text(file.span()));
+  // Finding a fault's line takes a pass over the file, so only the first few get one, and a warning.
+  int warnings_left = 16;
   Definition unnamed, *current = &unnamed;
   for (std::string key(words.next()); !key.empty(); key = words.next()) {
     std::ranges::transform(key, key.begin(), [](u8 c) { return std::tolower(c); });
     if (std::ranges::count(kNumberKeys, key)) try {
         double numbers[3] = {};
-        if (const size_t count = words.numbers_in_line(numbers); count > 0 && !std::isnan(numbers[0]))
+        Words line = warnings_left > 0 ? words : Words(words.name_in_line());
+        if (const size_t count = line.numbers_in_line(numbers); count > 0 && !std::isnan(numbers[0]))
           current->values[key] = count < 3 ? Vec3(numbers[0]) : Vec3(numbers[0], numbers[1], numbers[2]);
       } catch (const FileError& error) {
-        warn(fmt::format("{}: {}; ignoring this line", in_quotes(path.filename().native()), error.what()));
+        if (warnings_left-- > 0)
+          warn(fmt::format("{}: {}; ignoring this line", in_quotes(path.filename().native()), error.what()));
       }
     const std::string rest(words.name_in_line());
     words.rest_of_line();
-    if (key == "newmtl") current = &(definitions[rest] = {});
+    if (key == "newmtl") current = &(definitions[rest.substr(0, kLongestName)] = {});
     if (const auto kind = map_kinds.find(key); kind != map_kinds.end())
       if (Map map = parse_map(rest, path.parent_path()); !map.name.empty())
         current->maps[kind->second] = std::move(map);
@@ -82,8 +88,8 @@ void read_library(const fs::path& path, Definitions& definitions, const Warn& wa
 }
 
 // A line is one name, with spaces or not, or else several in which a backslash keeps a space.
-std::vector<std::string> library_names(const std::string& line, const fs::path& folder) {
-  if (!find_named_file(folder, line).empty()) return {line};
+std::vector<std::string> library_names(const std::string& line, const fs::path& folder, const Reach& reach) {
+  if (!find_named_file(folder, line, reach).empty()) return {line};
   std::vector<std::string> names;
   Words words(line);
   for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
@@ -123,20 +129,26 @@ Material material_from(const Definition& given) {
 }  // namespace
 
 void add_materials(Scene& scene, const std::vector<std::string>& names,
-                   const std::vector<std::string>& library_lines, const fs::path& folder, const Warn& warn) {
+                   const std::vector<std::string>& library_lines, const fs::path& model, const Warn& warn) {
+  const fs::path folder = model.parent_path();
+  const Reach reach(model);
+  std::set<std::string_view> lines;
+  std::set<fs::path> libraries;
   Definitions definitions;
   std::vector<std::string> lost_libraries, undefined;
-  for (const std::string& line : library_lines)
-    for (const std::string& name : library_names(line, folder)) {
-      const fs::path path = find_named_file(folder, name);
+  for (const std::string& line : library_lines) {
+    if (!lines.insert(line).second) continue;
+    for (const std::string& name : library_names(line, folder, reach)) {
+      const fs::path path = find_named_file(folder, name, reach);
       if (path.empty()) {
         lost_libraries.push_back(in_quotes(name));
         scene.linked_files.push_back(folder / name);  // where it may yet appear
-      } else if (!std::ranges::count(scene.linked_files, path)) {
+      } else if (libraries.insert(identity_of(path)).second) {
         scene.linked_files.push_back(path);
         if (!fs::is_empty(path)) naming_file(path, [&] { read_library(path, definitions, warn); });
       }
     }
+  }
 
   std::map<u32, Maps> maps;
   for (const std::string& name : names) {
@@ -148,7 +160,7 @@ void add_materials(Scene& scene, const std::vector<std::string>& names,
       undefined.push_back(in_quotes(name));
     scene.materials.push_back(material), scene.material_names.push_back(name.empty() ? "default" : name);
   }
-  add_maps(maps, scene, warn);
+  add_maps(maps, reach, scene, warn);
   if (undefined.empty() || library_lines.empty()) return;
   warn(lost_libraries.empty()
            ? fmt::format("no library defines the material {}; drawing it grey", undefined[0])

@@ -8,7 +8,7 @@ namespace twinlight::obj {
 
 /// Adds a material for each name. What no library defines, or has no name, is plain.
 void add_materials(Scene& scene, const std::vector<std::string>& names,
-                   const std::vector<std::string>& library_lines, const std::filesystem::path& folder,
+                   const std::vector<std::string>& library_lines, const std::filesystem::path& model,
                    const Warn& warn);
 
 }  // namespace twinlight::obj

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "io/files.h"
+#include "io/limits.h"
 #include "io/mesh/triangulate.h"
 
 namespace twinlight::obj {
@@ -21,7 +22,7 @@ void read_rare(std::string_view word, Piece& piece) {
   if (word[0] != '#' && !std::ranges::all_of(word, [](u8 c) { return c < 128; }))
     piece.words.fail(fmt::format("{} is no statement of OBJ", in_quotes(word)));
   const std::string_view rest = piece.words.name_in_line();
-  if (sets_state(word)) piece.last_state[word] = rest;
+  if (sets_state(word)) piece.last_state[word] = rest.substr(0, kLongestName);
   if (word == "mtllib") piece.own.libraries.emplace_back(rest);
   if (word == "curv" || word == "surf") piece.own.has_curves = true;
   // ZBrush's colours: a mask, red, green and blue.
@@ -40,7 +41,7 @@ class ElementReader {
   void read(State state, std::string_view object_word) {
     for (std::string_view word = words_.next(); !word.empty(); words_.skip_line(), word = words_.next()) {
       so_far_.positions += word == "v", so_far_.uvs += word == "vt", so_far_.normals += word == "vn";
-      if (sets_state(word)) state[word] = words_.name_in_line(), part_ = nullptr;
+      if (sets_state(word)) state[word] = words_.name_in_line().substr(0, kLongestName), part_ = nullptr;
       if (!is_element(word)) continue;
       const Topology topology = word == "f"   ? Topology::triangles
                                 : word == "l" ? Topology::lines

@@ -69,9 +69,13 @@ class Values {
     if (fault) std::rethrow_exception(fault);
   }
 
-  /// Refuses before any memory is spent. Each value takes at least a byte.
+  /// Refuses before any memory is spent. In text, each value takes at least a byte.
   void check_room(const Element& element) const {
-    if (u64(element.count) * element.properties.size() > bytes_.size())
+    u64 row_bytes = 0;
+    for (const Property& property : element.properties)
+      row_bytes +=
+          encoding_ == Encoding::text ? 1 : kSizes[size_t(property.count_type.value_or(property.type))];
+    if (element.count * row_bytes > bytes_.size())
       throw FileError(fmt::format("its header promises {} of {}, more than the file holds", element.count,
                                   in_quotes(element.name)));
   }
@@ -88,6 +92,8 @@ class Values {
   }
 
  private:
+  static constexpr size_t kSizes[] = {1, 1, 2, 2, 4, 4, 4, 8};
+
   size_t next_count(const Property& property) {
     if (!property.count_type) return 1;
     const double count = next(*property.count_type);
@@ -97,7 +103,6 @@ class Values {
   }
 
   void skip(Type type, size_t count) {
-    constexpr size_t kSizes[] = {1, 1, 2, 2, 4, 4, 4, 8};
     if (encoding_ == Encoding::text) {
       for (; count > 0; --count)
         if (words_.next().empty()) fail("the file ends where a number should be");

@@ -137,7 +137,7 @@ Scene read_obj(const std::filesystem::path& path, const Warn& warn) {
   decode_colors(contents.colors, white_of_floats(contents.colors));
 
   Scene scene;
-  obj::add_materials(scene, contents.materials, contents.libraries, path.parent_path(), warn);
+  obj::add_materials(scene, contents.materials, contents.libraries, path, warn);
   for (const std::string& name : contents.objects)
     scene.objects.push_back(
         {name.empty() ? path.stem().string() : name, u32(scene.objects.size()), contents.origin.to_world()});

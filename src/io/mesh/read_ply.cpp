@@ -55,7 +55,7 @@ void add_materials(const Header& header, const std::filesystem::path& path, Scen
   }
   scene.material_names.emplace_back("default");
   scene.materials.resize(scene.material_names.size(), kPlainMaterial);
-  add_maps(maps, scene, warn);
+  add_maps(maps, Reach(path), scene, warn);
   // A scan's colours hold its gloss already.
   for (Material& material : scene.materials)
     if (material.base_color_texture.texture != kNone || !scene.colors.empty())

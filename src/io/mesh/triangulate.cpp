@@ -42,11 +42,15 @@ class Polygon {
 void clip_ears(const Polygon& polygon, u32 count, std::vector<u32>& triangles) {
   std::vector<u32> left(count);
   std::iota(left.begin(), left.end(), 0);
+  // Only a new neighbour makes a corner an ear. Trying it on every round would take cubic time.
+  std::vector<bool> is_refused(count);
   for (size_t at = 0, refusals = 0; left.size() > 3 && refusals < left.size(); at = (at + 1) % left.size()) {
     const size_t tip = (at + 1) % left.size();
     const u32 a = left[at], b = left[tip], c = left[(at + 2) % left.size()];
-    refusals = polygon.is_ear(a, b, c, left) ? 0 : refusals + 1;
+    is_refused[b] = is_refused[b] || !polygon.is_ear(a, b, c, left);
+    refusals = is_refused[b] ? refusals + 1 : 0;
     if (refusals > 0) continue;
+    is_refused[a] = is_refused[c] = false;
     triangles.insert(triangles.end(), {a, b, c});
     left.erase(left.begin() + std::ptrdiff_t(tip));
   }

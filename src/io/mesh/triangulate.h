@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "core/math.h"
+#include "io/limits.h"
 
 namespace twinlight {
-
-inline constexpr size_t kMostConcaveCorners = 4096;
 
 /// Appends n - 2 triangles for n corners, as places in `corners` and with the polygon's winding. It may be
 /// concave, and may touch itself to reach a hole. Throws FileError beyond kMostConcaveCorners.

@@ -107,7 +107,7 @@ void check_attribute_sizes(ByteSpan rest) {
 }
 
 // Opening a file allocates by its size, so the header is looked at first.
-void check_header(ByteSpan bytes) {
+Imath::V2i check_header(ByteSpan bytes) {
   if (bytes.size() < 8 || !Imf::isImfMagic(as_text(bytes).data())) throw FileError("is not an EXR file");
   check_attribute_sizes(bytes.subspan(8));
   int version = load_unaligned<int>(&bytes[4]);
@@ -116,6 +116,17 @@ void check_header(ByteSpan bytes) {
   header.readFrom(source, version);
   const Imath::Box2i window = header.dataWindow();
   check_picture_size(i64(window.max.x) - window.min.x + 1, i64(window.max.y) - window.min.y + 1);
+  const Imath::V2i size = window.size() + Imath::V2i(1);
+  // Channels that are not wanted are unpacked too. DWA keeps one value of 64, and deflates those.
+  constexpr double kMostValuesPerByte = 64 * 1032;
+  double values = 0;
+  for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel)
+    values += double(size.x) * size.y;
+  if (values > kMostValuesPerByte * double(bytes.size()))
+    throw FileError("the EXR is too short for its size");
+  if (header.hasTileDescription())
+    check_picture_size(header.tileDescription().xSize, header.tileDescription().ySize);
+  return size;
 }
 
 }  // namespace
@@ -133,6 +144,13 @@ StoredPicture read_exr(ByteSpan bytes) try {
   file.setFrameBuffer(frame_over(picture.pixels, names, window));
   file.readPixels(window.min.y, window.max.y);
   return picture;
+} catch (const Iex::BaseExc& error) {
+  throw FileError(error.what());
+}
+
+glm::ivec2 exr_size(ByteSpan bytes) try {
+  const Imath::V2i size = check_header(bytes);
+  return {size.x, size.y};
 } catch (const Iex::BaseExc& error) {
   throw FileError(error.what());
 }

@@ -39,9 +39,7 @@ void read_row(ByteSpan& rest, std::span<u8> rgbe) {
     }
 }
 
-}  // namespace
-
-StoredPicture read_hdr(ByteSpan bytes) {
+glm::ivec2 take_header(ByteSpan& bytes) {
   if (!as_text(bytes).starts_with("#?")) throw FileError("is not a Radiance HDR file");
   for (std::string_view line; !(line = take_line(bytes)).empty();)
     if (line.starts_with("FORMAT=") && line.find("rgbe") == line.npos)
@@ -51,13 +49,23 @@ StoredPicture read_hdr(ByteSpan bytes) {
   std::istringstream(std::string(take_line(bytes))) >> rows >> height >> columns >> width;
   if (rows != "-Y" || columns != "+X") throw FileError("the HDR file's size must read -Y height +X width");
   check_picture_size(width, height);
+  // Each channel's run of up to 127 pixels takes two bytes.
+  if (size_t(height * (width / 127) * 8) > bytes.size()) throw FileError("the HDR file is cut short");
+  return {width, height};
+}
 
-  StoredPicture picture(int(width), int(height), 3, ChannelType::float32);
+}  // namespace
+
+glm::ivec2 hdr_size(ByteSpan bytes) { return take_header(bytes); }
+
+StoredPicture read_hdr(ByteSpan bytes) {
+  const glm::ivec2 size = take_header(bytes);
+  StoredPicture picture(size.x, size.y, 3, ChannelType::float32);
   float scales[256] = {};
   for (int exponent = 1; exponent < 256; ++exponent) scales[exponent] = std::ldexp(1.0f, exponent - 128 - 8);
   auto* out = reinterpret_cast<float*>(picture.bytes.data());
-  std::vector<u8> rgbe(4 * width);
-  for (i64 y = 0; y < height; ++y) {
+  std::vector<u8> rgbe(4 * size.x);
+  for (int y = 0; y < size.y; ++y) {
     read_row(bytes, rgbe);
     for (size_t i = 0; i < rgbe.size(); i += 4)
       for (size_t c = 0; c < 3; ++c) *out++ = float(rgbe[i + c]) * scales[rgbe[i + 3]];

@@ -7,5 +7,7 @@ namespace twinlight {
 
 /// Three floats a pixel.
 StoredPicture read_hdr(ByteSpan bytes);
+/// From its header alone.
+glm::ivec2 hdr_size(ByteSpan bytes);
 
 }  // namespace twinlight

@@ -36,21 +36,33 @@ void check_decoded(const Codec& codec, int status) {
     throw FileError("the JPEG cannot be decoded: " + message);
 }
 
+struct JpegHeader {
+  int width = 0, height = 0, subsampling = 0, color_space = 0;
+
+  JpegHeader(const Codec& codec, ByteSpan bytes) {
+    check_decoded(codec, tjDecompressHeader3(codec.get(), bytes.data(), bytes.size(), &width, &height,
+                                             &subsampling, &color_space));
+    check_picture_size(width, height);
+    // A block of 64 pixels takes at least one bit.
+    if (size_t(width) * height / 512 > bytes.size()) throw FileError("the JPEG is too short for its size");
+  }
+};
+
 }  // namespace
+
+glm::ivec2 jpeg_size(ByteSpan bytes) {
+  const JpegHeader header(Codec(tjInitDecompress(), tjDestroy), bytes);
+  return {header.width, header.height};
+}
 
 Image read_jpeg(ByteSpan bytes) {
   const Codec codec(tjInitDecompress(), tjDestroy);
-  Image image;
-  int subsampling = 0, color_space = 0;
-  check_decoded(codec, tjDecompressHeader3(codec.get(), bytes.data(), bytes.size(), &image.width,
-                                           &image.height, &subsampling, &color_space));
-  check_picture_size(image.width, image.height);
-  // A block of 64 pixels takes at least one bit.
+  const JpegHeader header(codec, bytes);
+  Image image = {header.width, header.height};
   const size_t count = size_t(image.width) * image.height;
-  if (count / 512 > bytes.size()) throw FileError("the JPEG is too short for its size");
   reserve_pages(image.texels, count);
   image.texels.resize(count);
-  const bool has_inks = color_space == TJCS_CMYK || color_space == TJCS_YCCK;
+  const bool has_inks = header.color_space == TJCS_CMYK || header.color_space == TJCS_YCCK;
   check_decoded(codec, tjDecompress2(codec.get(), bytes.data(), bytes.size(),
                                      reinterpret_cast<u8*>(image.texels.data()), image.width, 0, image.height,
                                      has_inks ? TJPF_CMYK : TJPF_RGBA, TJFLAG_LIMITSCANS));

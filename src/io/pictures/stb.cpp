@@ -18,18 +18,8 @@ struct Decoded {
 // Zero channels means those of the file.
 template <class T>
 Decoded<T> decode(ByteSpan bytes, T* (*load)(const u8*, int, int*, int*, int*, int), int channels) {
-  if (bytes.size() > INT_MAX) throw FileError("the picture's file is larger than 2 GB");
+  stb_size(bytes);
   Decoded<T> out;
-  const bool is_png = as_text(bytes).starts_with("\x89PNG");
-  // stb knows more formats, whose readers are less safe. TGA has no mark, but its second byte is 0 or 1.
-  const bool is_wanted = is_png || as_text(bytes).starts_with("BM") || (bytes.size() > 1 && bytes[1] <= 1);
-  if (!is_wanted ||
-      !stbi_info_from_memory(bytes.data(), int(bytes.size()), &out.width, &out.height, &out.channels))
-    throw FileError("is not a picture in a supported format, or its header is broken");
-  check_picture_size(out.width, std::abs(i64(out.height)));     // a BMP may count its rows downwards
-  const size_t most_pixels_per_byte = is_png ? 8 * 1032 : 128;  // deflate of single bits; TGA's runs
-  if (size_t(out.width) * std::abs(out.height) > most_pixels_per_byte * bytes.size())
-    throw FileError("the picture's file is too short for its size");
   out.values.reset(load(bytes.data(), int(bytes.size()), &out.width, &out.height, &out.channels, channels));
   if (!out.values) throw FileError("the picture is broken or cut short");
   return out;
@@ -44,6 +34,21 @@ Picture scaled(const Decoded<T>& decoded) {
 }
 
 }  // namespace
+
+glm::ivec2 stb_size(ByteSpan bytes) {
+  if (bytes.size() > INT_MAX) throw FileError("the picture's file is larger than 2 GB");
+  int width = 0, height = 0, channels = 0;
+  const bool is_png = as_text(bytes).starts_with("\x89PNG");
+  // stb knows more formats, whose readers are less safe. TGA has no mark, but its second byte is 0 or 1.
+  const bool is_wanted = is_png || as_text(bytes).starts_with("BM") || (bytes.size() > 1 && bytes[1] <= 1);
+  if (!is_wanted || !stbi_info_from_memory(bytes.data(), int(bytes.size()), &width, &height, &channels))
+    throw FileError("is not a picture in a supported format, or its header is broken");
+  check_picture_size(width, std::abs(i64(height)));             // a BMP may count its rows downwards
+  const size_t most_pixels_per_byte = is_png ? 8 * 1032 : 128;  // deflate of single bits; TGA's runs
+  if (size_t(width) * std::abs(height) > most_pixels_per_byte * bytes.size())
+    throw FileError("the picture's file is too short for its size");
+  return {width, std::abs(height)};
+}
 
 Image read_stb_image(ByteSpan bytes) {
   const Decoded<u8> decoded = decode(bytes, stbi_load_from_memory, 4);

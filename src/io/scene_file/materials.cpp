@@ -165,7 +165,7 @@ void Materials::add_textures(const Contents& contents, const Warn& warn) {
       places.insert(maps->second.begin()->second.place);
   for (const std::string& place : places)
     warn(place + "this texture lies on a mesh without UVs, which shows only one of its texels");
-  add_maps(maps_, scene_, warn, cache_);
+  add_maps(maps_, Reach::everywhere(), scene_, warn, cache_);
 }
 
 void Materials::define(const Value& table) {

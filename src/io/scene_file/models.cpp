@@ -25,13 +25,6 @@ void check_choice(const Value& value, const std::vector<std::string>& names) {
 
 }  // namespace
 
-// If it fails, so will the loading, with a better message.
-std::filesystem::path identity_of(const std::filesystem::path& path) {
-  std::error_code error;
-  const std::filesystem::path canonical = std::filesystem::canonical(path, error);
-  return error ? path : canonical;
-}
-
 Models::Request Models::request_of(const Value& table) {
   return {identity_of(table["path"].path()), text_if_given(table["variant"]),
           text_if_given(table["animation"]), table["loop"].flag()};

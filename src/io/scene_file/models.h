@@ -48,7 +48,4 @@ class Models {
   LitBy lit_by_ = LitBy::nothing;
 };
 
-/// The same for every spelling of a path.
-std::filesystem::path identity_of(const std::filesystem::path& path);
-
 }  // namespace twinlight::scene_file

@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include "core/sampler.h"
+#include "io/limits.h"
 #include "scene/transform.h"
 
 namespace twinlight::scene_file {
 namespace {
-
-constexpr double kMostThings = 1 << 24;
 
 size_t size_of(const Contents& contents) {
   return contents.objects.size() + contents.cameras.size() + contents.lights.size();

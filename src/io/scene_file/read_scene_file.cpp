@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <atomic>
 
+#include "io/limits.h"
 #include "io/read_model.h"
 #include "io/scene_file/builder.h"
+#include "io/scene_file/check_sizes.h"
 #include "io/tangents.h"
 #include "scene/validate.h"
 
@@ -14,10 +16,7 @@ namespace twinlight {
 namespace {
 
 namespace fs = std::filesystem;
-using scene_file::identity_of;
 using scene_file::Value;
-
-constexpr size_t kDeepestNesting = 32, kMostFiles = 4096;
 
 class FileReader {
  public:
@@ -30,6 +29,7 @@ class FileReader {
     open(path, chain, files);
     // Models take long to load.
     if (wanted_ == Faults::first) throw_faults(files.roots);
+    if (chain.empty() && !scene_file::check_sizes(files.roots)) throw_faults(files.roots);
     std::vector<fs::path> longer = chain;
     longer.push_back(identity_of(path));
     const auto read_part = [&](const fs::path& part, const Selection& own, const Warn& own_warn) {
@@ -42,6 +42,7 @@ class FileReader {
     Scene& scene = input.scene;
     scene.linked_files.insert(scene.linked_files.end(), files.identities.begin(), files.identities.end());
     naming_file(path, [&] {
+      check_counts(scene);
       validate(scene, [&](const std::string& message) { warn(path.string() + ": " + message); });
       add_missing_tangents(scene);
     });
@@ -59,9 +60,9 @@ class FileReader {
     const fs::path identity = identity_of(path);
     if (std::ranges::count(chain, identity) > 0) throw FileError(path.string() + " would contain itself");
     if (std::ranges::count(files.identities, identity) > 0) return;
-    if (chain.size() == kDeepestNesting || ++opened_ > kMostFiles)
-      throw FileError(
-          fmt::format("scene files may lie {} deep, and {} may be read in all", kDeepestNesting, kMostFiles));
+    if (chain.size() == kDeepestSceneFiles || ++opened_ > kMostSceneFiles)
+      throw FileError(fmt::format("scene files may lie {} deep, and {} may be read in all",
+                                  kDeepestSceneFiles, kMostSceneFiles));
     if (cache_) cache_->watch(path);
     const Value root = Value::open(path);
     files.roots.push_back(root), files.identities.push_back(identity), chain.push_back(identity);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/nesting.h"
 #include "io/scene_file/types.h"
 
 namespace twinlight::scene_file {
@@ -37,6 +38,7 @@ void show(std::string_view line, size_t column, SceneFileFault& fault) {
 
 Source::Source(std::filesystem::path path)
     : path_(std::move(path)), bytes_(naming_file(path_, [&] { return read_file(path_); })) {
+  naming_file(path_, [&] { check_toml_nesting(as_text(bytes_.span())); });
   parse(as_text(bytes_.span()), "file");
 }
 

@@ -1,0 +1,101 @@
+#include "io/scene_file/check_sizes.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "io/files.h"
+#include "io/limits.h"
+#include "io/scene_file/read_scene_file.h"
+
+namespace twinlight::scene_file {
+namespace {
+
+// Other faults are passed over, since building the scene finds them again.
+class Census {
+ public:
+  bool fits(const std::vector<Value>& files) {
+    Totals totals;
+    for (const Value& file : files) add_members(file, totals, 0);
+    return fits_;
+  }
+
+ private:
+  struct Totals {
+    double things = 0, files = 0;
+    // However often one file places another, it reads it once.
+    std::set<std::filesystem::path> placed, included;
+  };
+  struct Part {
+    double things = 0, files = 1;
+  };
+
+  void add_members(const Value& group, Totals& totals, size_t depth) {
+    for (const char* key : {"camera", "light", "shape", "model", "group"})
+      group.attempt([&] {
+        for (const Value& table : group[key].items()) table.attempt([&] { add_table(table, totals, depth); });
+      });
+  }
+
+  void add_table(const Value& table, Totals& totals, size_t depth) {
+    const double before = std::exchange(totals.things, 0);
+    double copies = 1;
+    table.attempt([&] {
+      if (table.key() == "group")
+        add_members(table, totals, depth);
+      else if (table.key() == "model" && is_scene_file(table["path"].path()))
+        add_part(table["path"].path(), totals, depth + 1);
+      if (!table["grid"]) return;
+      const DVec3 counts = table["grid"]["count"].vector();
+      copies = counts.x * counts.y * counts.z;
+    });
+    totals.things = before + copies * std::max(totals.things, 1.0);
+    if (depth > 0 || !fits_ || (totals.things <= kMostThings && totals.files <= kMostSceneFiles)) return;
+    fits_ = false;
+    if (totals.files > kMostSceneFiles)
+      table.fail(fmt::format("reads more than {} scene files", kMostSceneFiles));
+    (table["grid"] ? table["grid"] : table)
+        .fail(fmt::format("makes more than {} objects, lights and cameras", kMostThings));
+  }
+
+  void add_part(const std::filesystem::path& path, Totals& totals, size_t depth) {
+    const auto [entry, is_new] = parts_.try_emplace(identity_of(path));
+    if (is_new) {
+      Totals own;
+      add_file(path, own, depth);
+      entry->second = {own.things, own.files};
+    }
+    totals.things += entry->second.things;
+    if (totals.placed.insert(entry->first).second) totals.files += entry->second.files;
+  }
+
+  void add_file(const std::filesystem::path& path, Totals& totals, size_t depth) {
+    if (!totals.included.insert(identity_of(path)).second) return;
+    ++totals.files;
+    if (depth >= kDeepestSceneFiles || ++opened_ > kMostSceneFiles) return;
+    std::optional<Value> file;
+    try {
+      file = Value::open(path);
+    } catch (const FileError&) {
+      return;
+    }
+    add_members(*file, totals, depth);
+    file->attempt([&] {
+      for (const Value& name : (*file)["include"].items())
+        if (is_scene_file(name.path())) add_file(name.path(), totals, depth + 1);
+    });
+  }
+
+  std::map<std::filesystem::path, Part> parts_;
+  size_t opened_ = 0;
+  bool fits_ = true;
+};
+
+}  // namespace
+
+bool check_sizes(const std::vector<Value>& files) { return Census().fits(files); }
+
+}  // namespace twinlight::scene_file
