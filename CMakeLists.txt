@@ -15,7 +15,6 @@ option(TWINLIGHT_VIEWER "Build the window" ON)
 option(TWINLIGHT_PYTHON_PACKAGE "Build the Python package, which needs nanobind" OFF)
 option(TWINLIGHT_TESTS "Build the tests" ON)
 option(TWINLIGHT_BENCH "Build the benchmark programs and their peers" OFF)
-option(TWINLIGHT_FUZZ "Build the fuzzer, which needs clang" OFF)
 option(TWINLIGHT_WERROR "Treat compiler warnings as errors" OFF)
 
 include(third_party/packages.cmake)

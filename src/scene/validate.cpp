@@ -126,12 +126,16 @@ void check_objects(Scene& scene) {
 }
 
 void check_indices(const Scene& scene) {
-  tbb::parallel_for_each(scene.meshes, [&](const Mesh& mesh) {
-    for (const Primitive& primitive : mesh.primitives) {
-      const auto is_outside = [end = primitive.vertex_count](u32 index) { return index >= end; };
-      require(!any_in_parallel(indices_of(scene, primitive), is_outside),
-              "a primitive has an index beyond its {} vertices", primitive.vertex_count);
-    }
+  // Any number of primitives may share their indices.
+  std::map<std::array<u32, 4>, const Primitive*> distinct;
+  for (const Mesh& mesh : scene.meshes)
+    for (const Primitive& p : mesh.primitives)
+      distinct.try_emplace({p.first_index, p.element_count, p.vertex_count, u32(p.topology)}, &p);
+  tbb::parallel_for_each(distinct, [&](const auto& entry) {
+    const Primitive& primitive = *entry.second;
+    const auto is_outside = [end = primitive.vertex_count](u32 index) { return index >= end; };
+    require(!any_in_parallel(indices_of(scene, primitive), is_outside),
+            "a primitive has an index beyond its {} vertices", primitive.vertex_count);
   });
 }
 

@@ -97,7 +97,7 @@ class Refusals(FilesTest):
                 _, status, usage = os.wait4(process.pid, 0)
                 process.returncode = os.waitstatus_to_exitcode(status)
             self.assertEqual(process.returncode, 1, errors)
-            self.assertRegex(errors, r"\Aerror: [^\n]+\n\Z")
+            self.assertRegex(errors, r"\Aerror: [^\n]+\n(  \|.*\n)*\Z")
             self.assertIn(message, errors)
             self.assertLess(usage.ru_maxrss * 1024, 2e9)
 
@@ -148,6 +148,7 @@ class Refusals(FilesTest):
 
         refuses("wide.png", png(SIDE + 1, 1), "a side must be from 1 to 16384")
         refuses("short.png", png(SIDE, SIDE, rows=1), "too short for its size")
+        refuses("long.png", png(8, 8, rows=1 << 26), "far more data than its size needs")
         refuses("a.hdr", f"#?\n\n-Y {SIDE} +X {SIDE}\n", "cut short")
         header = f"{{'descr': '<f8', 'fortran_order': False, 'shape': ({SIDE}, {SIDE}, 4)}}".encode()
         refuses("a.npy", b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header, "cut short")

@@ -121,8 +121,8 @@ TEST_CASE("a broken PLY or STL is refused, with the place") {
                    "promises 4000000000");
   CHECK_FILE_ERROR(ply(replaced(kSquareHeader, "float y", "flaot y"), ""), "line 5: \"flaot\" is no type");
   CHECK_FILE_ERROR(Loaded(scratch.write("b.ply", "ply\nformat binary_big_endian 1.0\n" + kSquareHeader +
-                                                     "end_header\n" + std::string(20, '\0'))),
-                   "byte 20 after the header");
+                                                     "end_header\n" + std::string(50, '\3'))),
+                   "byte 49 after the header");
   CHECK_FILE_ERROR(Loaded(scratch.write("a.stl", "solid a\n" + kFacet)), "before \"endsolid\"");
   CHECK_FILE_ERROR(Loaded(scratch.write("a.stl", "solid a\n" + replaced(kFacet, "vertex 0 0 0\n", ""))),
                    "line 6: a facet must have 3");

@@ -9,7 +9,7 @@ Attributes::Attributes(const Document& document, std::span<const MeshUse> meshes
   std::vector<std::pair<Json, DracoMesh*>> jobs;
   for (const MeshUse& mesh : meshes)
     for (const Json primitive : mesh.json["primitives"].items())
-      if (const Json packed = draco_extension(primitive))
+      if (const Json packed = draco_extension(primitive); packed && primitive["attributes"]["POSITION"])
         if (const auto [entry, is_new] = draco_.try_emplace(packed["bufferView"].integer()); is_new)
           jobs.emplace_back(packed, &entry->second);
   tbb::parallel_for_each(jobs, [&](const auto& job) { *job.second = DracoMesh(document, job.first); });

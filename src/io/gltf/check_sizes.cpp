@@ -82,9 +82,9 @@ class Tally {
     MeshSize mesh = {.has_weight = has_weight(json)};
     Json previous;
     for (const Json primitive : json["primitives"].items()) {
+      ++mesh.parts, mesh.deformed_bytes += sizeof(Primitive);
       if (!primitive["attributes"]["POSITION"]) continue;
       const double bytes = add_primitive(primitive);
-      ++mesh.parts, mesh.deformed_bytes += sizeof(Primitive);
       if (!have_same_vertices(primitive, previous)) mesh.deformed_bytes += bytes;
       previous = primitive;
     }

@@ -8,18 +8,19 @@
 namespace twinlight {
 namespace {
 
+constexpr size_t kBlockBytes = 1 << 19, kBestDeflateRatio = 1032;
+
 u32 big_endian(const u8* bytes) { return __builtin_bswap32(load_unaligned<u32>(bytes)); }
 
-// Empty if the picture has a colour key.
-std::vector<ByteSpan> data_chunks(ByteSpan bytes) {
+std::vector<ByteSpan> chunks_of(ByteSpan bytes, std::string_view wanted) {
   constexpr size_t kSignature = 8, kFrame = 12;
   std::vector<ByteSpan> chunks;
   for (size_t at = kSignature; at + kFrame <= bytes.size();) {
     const size_t size = big_endian(&bytes[at]);
     const std::string_view type = as_text(bytes.subspan(at + 4, 4));
-    if (type == "tRNS" || size > bytes.size() - at - kFrame) return {};
+    if (size > bytes.size() - at - kFrame) return {};
     if (type == "IEND") break;
-    if (type == "IDAT") chunks.push_back(bytes.subspan(at + 8, size));
+    if (type == wanted) chunks.push_back(bytes.subspan(at + 8, size));
     at += kFrame + size;
   }
   return chunks;
@@ -95,9 +96,19 @@ bool unfilter(const u8* in, size_t channels, std::span<u32> row) {
 
 }  // namespace
 
+void check_png_data(ByteSpan bytes, size_t width, size_t height) {
+  constexpr size_t kSlack = 1 << 26, kWidestPixel = 8;
+  const size_t most = height * (width + 1) * kWidestPixel + kSlack;
+  if (bytes.size() * kBestDeflateRatio <= most) return;
+  const std::vector<ByteSpan> chunks = chunks_of(bytes, "IDAT");
+  Inflater inflater(chunks);
+  Bytes block(kBlockBytes);
+  for (size_t size = 0; inflater.fill(block.data(), kBlockBytes);)
+    if ((size += kBlockBytes) > most) throw FileError("the PNG holds far more data than its size needs");
+}
+
 std::optional<Image> read_plain_png(ByteSpan bytes) {
   using namespace std::string_view_literals;
-  constexpr size_t kBlockBytes = 1 << 19, kBestDeflateRatio = 1032;
   if (bytes.size() < 33 || !as_text(bytes).starts_with("\x89PNG\r\n\x1a\n\0\0\0\rIHDR"sv))
     return std::nullopt;
   const std::string_view form = as_text(bytes.subspan(24, 5));
@@ -105,8 +116,10 @@ std::optional<Image> read_plain_png(ByteSpan bytes) {
   const size_t width = big_endian(&bytes[16]), height = big_endian(&bytes[20]),
                row_bytes = 1 + width * channels;
   check_picture_size(i64(width), i64(height));
-  const std::vector<ByteSpan> chunks = data_chunks(bytes);
-  if (channels == 0 || chunks.empty() || height * row_bytes > kBestDeflateRatio * bytes.size())
+  const std::vector<ByteSpan> chunks = chunks_of(bytes, "IDAT");
+  const bool has_color_key = !chunks_of(bytes, "tRNS").empty();
+  if (channels == 0 || has_color_key || chunks.empty() ||
+      height * row_bytes > kBestDeflateRatio * bytes.size())
     return std::nullopt;
 
   Image image = {int(width), int(height)};

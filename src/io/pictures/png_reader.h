@@ -11,4 +11,7 @@ namespace twinlight {
 /// Nothing unless the bytes are a sound PNG of 8-bit RGB or RGBA, without interlacing or a colour key.
 std::optional<Image> read_plain_png(ByteSpan bytes);
 
+/// For stb, which inflates all the data, whatever size the header gives. Throws FileError.
+void check_png_data(ByteSpan bytes, size_t width, size_t height);
+
 }  // namespace twinlight

@@ -4,6 +4,7 @@
 
 #include <climits>
 
+#include "io/pictures/png_reader.h"
 #include "io/pictures/stored_picture.h"
 
 namespace twinlight {
@@ -18,7 +19,8 @@ struct Decoded {
 // Zero channels means those of the file.
 template <class T>
 Decoded<T> decode(ByteSpan bytes, T* (*load)(const u8*, int, int*, int*, int*, int), int channels) {
-  stb_size(bytes);
+  const glm::ivec2 size = stb_size(bytes);
+  if (as_text(bytes).starts_with("\x89PNG")) check_png_data(bytes, size.x, size.y);
   Decoded<T> out;
   out.values.reset(load(bytes.data(), int(bytes.size()), &out.width, &out.height, &out.channels, channels));
   if (!out.values) throw FileError("the picture is broken or cut short");
