@@ -271,6 +271,9 @@ class Refusals(FilesTest):
                 self.put(f"{kind}{i}.toml", places(f"b{i + 1}", f"c{i + 1}") if i < 20 else box)
         self.put("a30.toml", box)
         self.refuses("double.toml", places("a0"), "makes more than 16777216")
+        self.put("crowd.gltf", model(nodes=1000 * [{"mesh": 0}]))
+        self.put("a30.toml", "[[model]]\npath = 'crowd.gltf'")
+        self.refuses("crowds.toml", places("a10"), "has 1048576000 objects")
         self.refuses("diamonds.toml", places("b0"), "reads more than 4096 scene files")
         grids = (
             "[[group]]\ngrid.count = [2, 1, 1]\n[[group.shape]]\ntype = 'box'\ngrid.count = [256, 256, 256]"

@@ -103,8 +103,8 @@ void check_png_data(ByteSpan bytes, size_t width, size_t height) {
   const std::vector<ByteSpan> chunks = chunks_of(bytes, "IDAT");
   Inflater inflater(chunks);
   Bytes block(kBlockBytes);
-  for (size_t size = 0; inflater.fill(block.data(), kBlockBytes);)
-    if ((size += kBlockBytes) > most) throw FileError("the PNG holds far more data than its size needs");
+  for (size_t size = 0; inflater.fill(block.data(), kBlockBytes); size += kBlockBytes)
+    if (size > most) throw FileError("the PNG holds far more data than its size needs");
 }
 
 std::optional<Image> read_plain_png(ByteSpan bytes) {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <map>
-#include <optional>
 #include <set>
 #include <utility>
 
@@ -17,20 +15,22 @@ namespace {
 // Other faults are passed over, since building the scene finds them again.
 class Census {
  public:
-  bool fits(const std::vector<Value>& files) {
+  std::optional<Placements> take(const std::vector<Value>& files) {
     Totals totals;
     for (const Value& file : files) add_members(file, totals, 0);
-    return fits_;
+    return fits_ ? std::optional(std::move(totals.models)) : std::nullopt;
   }
 
  private:
   struct Totals {
     double things = 0, files = 0;
+    Placements models;
     // However often one file places another, it reads it once.
     std::set<std::filesystem::path> placed, included;
   };
   struct Part {
     double things = 0, files = 1;
+    Placements models;
   };
 
   void add_members(const Value& group, Totals& totals, size_t depth) {
@@ -42,17 +42,22 @@ class Census {
 
   void add_table(const Value& table, Totals& totals, size_t depth) {
     const double before = std::exchange(totals.things, 0);
+    Placements models = std::exchange(totals.models, {});
     double copies = 1;
     table.attempt([&] {
       if (table.key() == "group")
         add_members(table, totals, depth);
       else if (table.key() == "model" && is_scene_file(table["path"].path()))
         add_part(table["path"].path(), totals, depth + 1);
+      else if (table.key() == "model")
+        totals.models[identity_of(table["path"].path())] = 1;
       if (!table["grid"]) return;
       const DVec3 counts = table["grid"]["count"].vector();
       copies = counts.x * counts.y * counts.z;
     });
     totals.things = before + copies * std::max(totals.things, 1.0);
+    for (const auto& [model, count] : totals.models) models[model] += copies * count;
+    totals.models = std::move(models);
     if (depth > 0 || !fits_ || (totals.things <= kMostThings && totals.files <= kMostSceneFiles)) return;
     fits_ = false;
     if (totals.files > kMostSceneFiles)
@@ -66,9 +71,9 @@ class Census {
     if (is_new) {
       Totals own;
       add_file(path, own, depth);
-      entry->second = {own.things, own.files};
+      entry->second = {own.things, own.files, std::move(own.models)};
     }
-    totals.things += entry->second.things;
+    totals.things = entry->second.things, totals.models = entry->second.models;
     if (totals.placed.insert(entry->first).second) totals.files += entry->second.files;
   }
 
@@ -96,6 +101,6 @@ class Census {
 
 }  // namespace
 
-bool check_sizes(const std::vector<Value>& files) { return Census().fits(files); }
+std::optional<Placements> check_sizes(const std::vector<Value>& files) { return Census().take(files); }
 
 }  // namespace twinlight::scene_file

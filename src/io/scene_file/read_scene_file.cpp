@@ -29,12 +29,12 @@ class FileReader {
     open(path, chain, files);
     // Models take long to load.
     if (wanted_ == Faults::first) throw_faults(files.roots);
-    if (chain.empty() && !scene_file::check_sizes(files.roots)) throw_faults(files.roots);
+    if (chain.empty()) placements_ = scene_file::check_sizes(files.roots);
+    if (!placements_) throw_faults(files.roots);
     std::vector<fs::path> longer = chain;
     longer.push_back(identity_of(path));
     const auto read_part = [&](const fs::path& part, const Selection& own, const Warn& own_warn) {
-      return is_scene_file(part) ? read(part, longer, own, own_warn)
-                                 : read_model(part, own, own_warn, cache_);
+      return is_scene_file(part) ? read(part, longer, own, own_warn) : read_placed_model(part, own, own_warn);
     };
     Input input = scene_file::build_scene(files.roots, chain.empty(), selection, read_part, warn, cache_);
     throw_faults(files.roots);
@@ -54,6 +54,19 @@ class FileReader {
     std::vector<Value> roots;
     std::vector<fs::path> identities;
   };
+
+  // Refuses before the copies are made, which may happen a few at a time in many files.
+  Input read_placed_model(const fs::path& path, const Selection& selection, const Warn& warn) const {
+    Input input = read_model(path, selection, warn, cache_);
+    const Scene& scene = input.scene;
+    if (const auto copies = placements_->find(identity_of(path)); copies != placements_->end())
+      naming_file(path, [&] {
+        check_count(
+            copies->second * double(scene.objects.size() + scene.lights.size() + scene.cameras.size()),
+            kMostThings, "objects, lights and cameras in all its copies");
+      });
+    return input;
+  }
 
   // A file that is included twice counts once.
   void open(const fs::path& path, std::vector<fs::path> chain, Files& files) {
@@ -85,6 +98,7 @@ class FileReader {
 
   Faults wanted_;
   ReadCache* cache_;
+  std::optional<scene_file::Placements> placements_;
   std::atomic<size_t> opened_ = 0;
 };
 
