@@ -121,8 +121,8 @@ TEST_CASE("a broken PLY or STL is refused, with the place") {
                    "promises 4000000000");
   CHECK_FILE_ERROR(ply(replaced(kSquareHeader, "float y", "flaot y"), ""), "line 5: \"flaot\" is no type");
   CHECK_FILE_ERROR(Loaded(scratch.write("b.ply", "ply\nformat binary_big_endian 1.0\n" + kSquareHeader +
-                                                     "end_header\n" + std::string(20, '\0'))),
-                   "byte 20 after the header");
+                                                     "end_header\n" + std::string(50, '\3'))),
+                   "byte 49 after the header");
   CHECK_FILE_ERROR(Loaded(scratch.write("a.stl", "solid a\n" + kFacet)), "before \"endsolid\"");
   CHECK_FILE_ERROR(Loaded(scratch.write("a.stl", "solid a\n" + replaced(kFacet, "vertex 0 0 0\n", ""))),
                    "line 6: a facet must have 3");
@@ -165,11 +165,12 @@ TEST_CASE("a concave polygon is covered exactly, from any first corner") {
 TEST_CASE("a texture is found as people name it, and a missing one is named") {
   const Scratch scratch;
   const fs::path file = scratch.write("model/Maps/Küche 1.png", "");
+  const Reach reach(scratch / "model/a.obj");
   for (const char* name :
        {"Maps/Küche 1.png", ".\\maps\\Küche 1.PNG", "C:\\Users\\someone\\maps\\Küche 1.png",
         "/home/someone/Maps/Küche 1.png", "../model/Maps/Küche 1.png"})
-    CHECK(fs::equivalent(find_named_file(scratch / "model", name), file));
-  CHECK(find_named_file(scratch / "model", scratch.write("elsewhere/a.png", "")).empty());
+    CHECK(fs::equivalent(find_named_file(scratch / "model", name, reach), file));
+  CHECK(find_named_file(scratch / "model", scratch.write("elsewhere/a.png", ""), reach).empty());
 
   const Loaded scene(scratch.write("a.ply", text_ply("comment TextureFile <this> b.png\n" + kSquareHeader +
                                                          "property list uchar float texcoord\n",
