@@ -95,6 +95,7 @@ function(twinlight_kernel_program name)
   endforeach()
 endfunction()
 
+find_program(TWINLIGHT_GNU_LD NAMES ld.bfd ld REQUIRED)  # others cannot dissolve groups of sections
 set(TWINLIGHT_SEALED_BACKENDS)
 foreach(backend IN LISTS TWINLIGHT_BACKENDS)
   set(kernels twinlight_kernels_${backend})
@@ -107,7 +108,7 @@ foreach(backend IN LISTS TWINLIGHT_BACKENDS)
 
   set(sealed ${PROJECT_BINARY_DIR}/backend_${backend}.o)
   add_custom_command(OUTPUT ${sealed} DEPENDS ${kernels} COMMENT "Sealing the ${backend} backend"
-    COMMAND ${CMAKE_LINKER} -r --force-group-allocation --whole-archive $<TARGET_FILE:${kernels}> -o ${sealed}
+    COMMAND ${TWINLIGHT_GNU_LD} -r --force-group-allocation --whole-archive $<TARGET_FILE:${kernels}> -o ${sealed}
     COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=twinlight_backend_${backend} ${sealed})
   list(APPEND TWINLIGHT_SEALED_BACKENDS ${sealed})
 endforeach()

@@ -30,8 +30,8 @@ double root_mean_square(const Picture& picture, const Picture& reference) {
 }  // namespace
 
 TEST_CASE("denoise: the error falls to under a half, and the brightness stays") {
+  const Picture reference = corner(512).render(renderers().front());
   on_every_device([&](Renderer& renderer) {
-    const Picture reference = corner(512).render(renderer);
     for (const u32 samples : {1, 4, 16}) {
       CAPTURE(samples);
       const Picture noisy = corner(samples).render(renderer),
@@ -43,10 +43,10 @@ TEST_CASE("denoise: the error falls to under a half, and the brightness stays") 
 }
 
 TEST_CASE("denoise: a picture that is nearly converged gets no worse") {
+  Stage converged = corner(2048);
+  converged.request.seed = 1;
+  const Picture reference = converged.render(renderers().front());
   on_every_device([&](Renderer& renderer) {
-    Stage converged = corner(2048);
-    converged.request.seed = 1;
-    const Picture reference = converged.render(renderer);
     CHECK(root_mean_square(denoised(corner(256)).render(renderer), reference) <
           root_mean_square(corner(256).render(renderer), reference));
   });

@@ -5,6 +5,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <atomic>
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -103,22 +104,35 @@ void write_png(ByteSink& file, const IntegerRows& rows) {
   const int strip_rows = int(divide_up(kStripBytes, rows.row_bytes()));
   int next_row = 0;
   u32 adler = 1;
+  // If a stage threw, TBB would leak the strips in flight.
+  std::exception_ptr failure;
+  std::atomic<bool> has_failed = false;
   const auto hand_out = [&](tbb::flow_control& flow) {
-    if (next_row >= rows.height()) flow.stop();
+    if (next_row >= rows.height() || has_failed) flow.stop();
     return std::exchange(next_row, next_row + strip_rows);
+  };
+  const auto attempt = [&](auto stage) {
+    try {
+      if (!has_failed) stage();
+    } catch (...) {
+      if (!has_failed.exchange(true)) failure = std::current_exception();
+    }
   };
   const auto encode = [&](int first) {
     const int end = min_of(first + strip_rows, rows.height());
-    return compress(filter_rows(rows, first, end), end == rows.height());
+    Strip strip = {};
+    attempt([&] { strip = compress(filter_rows(rows, first, end), end == rows.height()); });
+    return strip;
   };
   const auto append = [&](const Strip& strip) {
-    write_chunk(file, "IDAT", strip.deflated.span().first(strip.deflated_size));
+    attempt([&] { write_chunk(file, "IDAT", strip.deflated.span().first(strip.deflated_size)); });
     adler = joined_adler(adler, strip.adler, strip.filtered_size);
   };
   tbb::parallel_pipeline(size_t(2) * tbb::this_task_arena::max_concurrency(),
                          tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, hand_out) &
                              tbb::make_filter<int, Strip>(tbb::filter_mode::parallel, encode) &
                              tbb::make_filter<Strip, void>(tbb::filter_mode::serial_in_order, append));
+  if (failure) std::rethrow_exception(failure);
 
   write_chunk(file, "IDAT", high_byte_first(adler));
   write_chunk(file, "IEND", {});
