@@ -189,7 +189,10 @@ class Devices(ProgramTest):
         self.assertRegex(self.run_program("devices", 0, NO_GPU).stdout, r"cuda +cannot be used: \w+")
 
     def test_an_old_driver_is_named(self):
-        if "without CUDA" in self.run_program("devices").stdout:
+        if (
+            "this build has no CUDA support; install the CUDA Toolkit and build again"
+            in self.run_program("devices").stdout
+        ):
             self.skipTest("the build has no CUDA")
         old = {"LD_LIBRARY_PATH": f"{BUILD}/old-driver:{os.environ.get('LD_LIBRARY_PATH', '')}"}
         self.assert_fails(

@@ -66,9 +66,9 @@ class WaveShader {
     const SceneView& scene = context_.scene;
     const PrimitiveLayout& primitive = element.primitive(scene);
     for (const u32 vertex : {element.vertices[0], element.vertices[2]}) {
-      __builtin_prefetch(scene.positions + vertex),
-          __builtin_prefetch(scene.normals + (vertex + primitive.normal_offset));
-      __builtin_prefetch(scene.uvs + (vertex + primitive.uv_offsets[0]));
+      __builtin_prefetch(scene.positions + vertex);
+      if (primitive.has_normals) __builtin_prefetch(scene.normals + (vertex + primitive.normal_offset));
+      if (primitive.has_uvs[0]) __builtin_prefetch(scene.uvs + (vertex + primitive.uv_offsets[0]));
     }
     if (packet.rays.add(index)) shade(packet);
   }
