@@ -67,7 +67,7 @@ Shot plan_shot(Input input, const Settings& given, ReadCache* cache) {
 std::optional<Light> take_sun_of_sky(Input& input) {
   if (!std::exchange(input.has_sky, false)) return std::nullopt;
   Scene& scene = input.scene;
-  const Light sun = scene.lights.back();
+  Light sun = std::move(scene.lights.back());
   scene.lights.pop_back();
   if (!scene.rig.contents.lights.empty()) scene.rig.contents.lights.pop_back();
   return sun;

@@ -14,8 +14,9 @@ struct BoxOfPoint {
 
   TL_INLINE Box operator()(u32 i) const {
     const Vec3 point = points[i];
-    return point.x == point.x && point.y == point.y && point.z == point.z ? Box{point, point}
-                                                                          : Box{Vec3(0), Vec3(kInfinity)};
+    const Vec3 size = abs_of(point);
+    const bool is_finite = size.x < kInfinity && size.y < kInfinity && size.z < kInfinity;
+    return is_finite ? Box{point, point} : Box{Vec3(0), Vec3(kInfinity)};
   }
 };
 
