@@ -5,6 +5,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/results.h"
+#include "io/in_parallel.h"
 #include "io/write_picture.h"
 #include "post/compare.h"
 #include "render/outputs.h"
@@ -35,7 +36,9 @@ ExitCode run_diff(const DiffArguments& arguments) {
     check_output_paths(std::array{Output{*arguments.heat_map}},
                        std::array{arguments.first, arguments.second});
   }
-  Picture a = read_picture(arguments.first), b = read_picture(arguments.second);
+  Picture a, b;
+  for_each_piece(
+      2, [&](size_t i) { (i == 0 ? a : b) = read_picture(i == 0 ? arguments.first : arguments.second); });
   match_labels(a, b);
   match_labels(b, a);
   check_comparable(arguments, a, b);

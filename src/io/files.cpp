@@ -30,7 +30,7 @@ std::filesystem::path identity_of(const std::filesystem::path& path) {
 }
 
 std::string lower_case(std::string text) {
-  for (char& c : text) c = char(std::tolower(u8(c)));
+  for (char& c : text) c = lower_case(c);
   return text;
 }
 

@@ -57,7 +57,8 @@ Bytes read_file(const std::filesystem::path& path);
 /// The same for every spelling of a path.
 std::filesystem::path identity_of(const std::filesystem::path& path);
 
-/// Of its ASCII letters.
+/// Only of ASCII, whatever the process's locale.
+inline char lower_case(char c) { return c >= 'A' && c <= 'Z' ? char(c + ('a' - 'A')) : c; }
 std::string lower_case(std::string text);
 
 /// In lower case, with its dot.

@@ -12,6 +12,7 @@ namespace {
 Picture picture_of(const StoredPicture& stored) {
   const Pixels& pixels = stored.pixels;
   Picture picture = {pixels.width, pixels.height, pixels.channels};
+  reserve_pages(picture.values, pixels.value_count());
   const auto assign = [&](auto values) { picture.values.assign(values.begin(), values.end()); };
   picture.holds_labels = pixels.type == ChannelType::uint32;
   if (picture.holds_labels)
@@ -23,7 +24,7 @@ Picture picture_of(const StoredPicture& stored) {
 
 Picture rgb_of(const Image& image) {
   Picture picture = {image.width, image.height, 3, {}, 255};
-  picture.values.reserve(image.texels.size() * 3);
+  reserve_pages(picture.values, image.texels.size() * 3);
   for (const u32 texel : image.texels)
     for (const int shift : {0, 8, 16}) picture.values.push_back((texel >> shift & 255) / picture.peak);
   return picture;

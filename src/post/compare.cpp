@@ -1,5 +1,7 @@
 #include "post/compare.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 
 #include "core/color.h"
@@ -13,6 +15,9 @@ class ErrorSum {
     squares_ += error * error;
     largest_ = std::max(largest_, error);
     ++count_;
+  }
+  void add(const ErrorSum& other) {
+    squares_ += other.squares_, largest_ = std::max(largest_, other.largest_), count_ += other.count_;
   }
   Difference result() const { return {std::sqrt(squares_ / double(count_)), largest_}; }
 
@@ -29,11 +34,11 @@ double distance_between(double a, double b) {
 bool has_alpha(const Picture& picture) { return picture.channels % 2 == 0; }
 int color_channels(const Picture& picture) { return picture.channels - int(has_alpha(picture)); }
 
-// Calls visit(pixel, error) for each channel that either picture has.
+// Calls visit(pixel, error) for each channel of one row that either picture has.
 template <class Visit>
-void for_each_error(const Picture& a, const Picture& b, Visit visit) {
+void for_each_error(const Picture& a, const Picture& b, size_t row, Visit visit) {
   const int colors = std::max(color_channels(a), color_channels(b));
-  for (size_t pixel = 0; pixel < size_t(a.width) * a.height; ++pixel) {
+  for (size_t pixel = row * a.width; pixel < (row + 1) * a.width; ++pixel) {
     const auto color = [&](const Picture& picture, int channel) {
       return picture.values[pixel * picture.channels + std::min(channel, color_channels(picture) - 1)];
     };
@@ -63,21 +68,32 @@ Difference compare(std::span<const u8> a, std::span<const u8> b) {
 }
 
 Difference compare(const Picture& a, const Picture& b) {
+  std::vector<ErrorSum> of_rows(a.height);
+  tbb::parallel_for(0, a.height, [&](int row) {
+    ErrorSum own;
+    for_each_error(a, b, row, [&](size_t, double error) { own.add(error); });
+    of_rows[row] = own;
+  });
   ErrorSum sum;
-  for_each_error(a, b, [&](size_t, double error) { sum.add(error); });
+  for (const ErrorSum& row : of_rows) sum.add(row);
   return sum.result();
 }
 
 std::vector<u32> heat_map(const Picture& a, const Picture& b) {
   std::vector<double> errors(size_t(a.width) * a.height);
-  double hottest = std::numeric_limits<double>::min();
-  for_each_error(a, b, [&](size_t pixel, double error) {
-    errors[pixel] = std::max(errors[pixel], error);
-    if (std::isfinite(error)) hottest = std::max(hottest, error);
+  std::vector<double> hottest_of_rows(a.height);
+  tbb::parallel_for(0, a.height, [&](int row) {
+    double hottest = std::numeric_limits<double>::min();
+    for_each_error(a, b, row, [&](size_t pixel, double error) {
+      errors[pixel] = std::max(errors[pixel], error);
+      if (std::isfinite(error)) hottest = std::max(hottest, error);
+    });
+    hottest_of_rows[row] = hottest;
   });
+  const double hottest = std::ranges::max(hottest_of_rows);
   std::vector<u32> colors(errors.size());
-  std::ranges::transform(errors, colors.begin(),
-                         [&](double error) { return heat_color(float(error / hottest)); });
+  tbb::parallel_for(size_t(0), errors.size(),
+                    [&](size_t i) { colors[i] = heat_color(float(errors[i] / hottest)); });
   return colors;
 }
 

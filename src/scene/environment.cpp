@@ -1,5 +1,7 @@
 #include "scene/environment.h"
 
+#include <tbb/parallel_for.h>
+
 namespace twinlight {
 namespace {
 
@@ -38,14 +40,16 @@ Environment Environment::studio() {
                            {{-150, 25}, {9, 26}, {3.6f, 3.7f, 4.0f}},
                            {{150, 75}, {20, 20}, {1.2f, 1.2f, 1.2f}}};
   Environment studio = {512, 256, {}};
-  for (int row = 0; row < studio.height; ++row)
+  studio.radiance.resize(size_t(studio.width) * studio.height);
+  tbb::parallel_for(0, studio.height, [&](int row) {
     for (int column = 0; column < studio.width; ++column) {
       const Vec3 direction = direction_at(
           {(float(column) + 0.5f) / float(studio.width), (float(row) + 0.5f) / float(studio.height)});
       Vec3 radiance(lerp(0.18f, 0.36f, glm::smoothstep(-0.4f, 0.3f, direction.y)));
       for (const SoftBox& box : boxes) radiance += box.seen_along(direction);
-      studio.radiance.push_back(radiance);
+      studio.radiance[row * studio.width + column] = radiance;
     }
+  });
   return studio;
 }
 

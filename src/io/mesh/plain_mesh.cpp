@@ -3,6 +3,7 @@
 #include <tbb/parallel_for_each.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/color.h"
 
@@ -13,8 +14,14 @@ float white_of_floats(const std::vector<Vec4>& colors) {
 }
 
 void decode_colors(std::vector<Vec4>& colors, float white) {
-  tbb::parallel_for_each(colors, [white](Vec4& color) {
-    for (int i = 0; i < 3; ++i) color[i] = srgb_to_linear(saturate(color[i] / white));
+  const auto decoded = [white](float stored) { return srgb_to_linear(saturate(stored / white)); };
+  std::array<float, 256> of_byte;
+  for (int byte = 0; byte < 256; ++byte) of_byte[byte] = decoded(float(byte));
+  tbb::parallel_for_each(colors, [&](Vec4& color) {
+    for (int i = 0; i < 3; ++i) {
+      const int byte = int(clamp_to(color[i], 0.0f, 255.0f));
+      color[i] = float(byte) == color[i] ? of_byte[byte] : decoded(color[i]);
+    }
   });
 }
 

@@ -53,10 +53,14 @@ class Values {
   void read_in_pieces(const Element& element, auto read) {
     std::vector<Values> starts;
     std::exception_ptr fault;  // an earlier one may lie in what is skipped
+    const bool are_rows_alike =
+        encoding_ != Encoding::text &&
+        std::ranges::none_of(element.properties, [](const Property& p) { return p.count_type.has_value(); });
     try {
-      for (u32 row = 0; row < element.count; ++row) {
+      for (u32 row = 0, rows = 1; row < element.count; row += rows) {
         if (row % kRowsPerPiece == 0) starts.push_back(*this);
-        for (const Property& property : element.properties) skip(property.type, next_count(property));
+        if (are_rows_alike) rows = min_of(element.count - row, kRowsPerPiece);
+        for (const Property& property : element.properties) skip(property.type, rows * next_count(property));
       }
     } catch (const FileError&) {
       fault = std::current_exception();

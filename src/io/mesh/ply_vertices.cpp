@@ -1,5 +1,7 @@
 #include "io/mesh/ply_vertices.h"
 
+#include <tbb/parallel_invoke.h>
+
 #include "io/allocate.h"
 #include "io/mesh/plain_mesh.h"
 
@@ -50,9 +52,13 @@ DMat4 read_vertices(Values& values, const Element& element, Scene& scene) {
   const auto has = [&](auto... wanted) { return (std::ranges::count(fields, wanted) && ...); };
   if (!has(kX, kY, kZ)) throw FileError("its vertices lack one of the properties x, y and z");
   const bool has_normals = has(kNx, kNy, kNz), has_colors = has(kRed, kGreen, kBlue), has_uvs = has(kU, kV);
-  reserve_pages(scene.positions, element.count), scene.positions.resize(element.count);
-  scene.normals.resize(has_normals ? element.count : 0), scene.colors.resize(has_colors ? element.count : 0);
-  scene.uvs.resize(has_uvs ? element.count : 0);
+  const auto make_room = [&](auto& array, bool is_there) {
+    const size_t count = is_there ? element.count : 0;
+    reserve_pages(array, count), array.resize(count);
+  };
+  tbb::parallel_invoke([&] { make_room(scene.positions, true); },
+                       [&] { make_room(scene.normals, has_normals); },
+                       [&] { make_room(scene.colors, has_colors); }, [&] { make_room(scene.uvs, has_uvs); });
 
   using Row = std::array<double, kUnused + 1>;
   const auto next_row = [&](Values& own) {

@@ -35,7 +35,7 @@ Picture filled(Picture picture, ByteSpan data, bool by_columns, double peak = 1)
   if (data.size() / sizeof(T) < width * height * channels) throw FileError("the NPY file is cut short");
   picture.peak = peak;
   picture.holds_labels = std::is_integral_v<T> && peak == 1;
-  picture.values.reserve(width * height * channels);
+  reserve_pages(picture.values, width * height * channels);
   for (size_t y = 0; y < height; ++y)
     for (size_t x = 0; x < width; ++x)
       for (size_t c = 0; c < channels; ++c) {

@@ -30,7 +30,8 @@ Decoded<T> decode(ByteSpan bytes, T* (*load)(const u8*, int, int*, int*, int*, i
 template <class T>
 Picture scaled(const Decoded<T>& decoded) {
   Picture picture = {decoded.width, decoded.height, decoded.channels, {}, std::numeric_limits<T>::max()};
-  picture.values.resize(size_t(picture.width) * picture.height * picture.channels);
+  const size_t count = size_t(picture.width) * picture.height * picture.channels;
+  reserve_pages(picture.values, count), picture.values.resize(count);
   for (size_t i = 0; i < picture.values.size(); ++i) picture.values[i] = decoded.values[i] / picture.peak;
   return picture;
 }

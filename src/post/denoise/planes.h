@@ -2,21 +2,13 @@
 // threads both read pixels that lie side by side.
 #pragma once
 
-#include "core/math.h"
-
-#ifndef __CUDACC__
-#include "compute/cpu/lane_vectors.h"
-#endif
+#include "compute/wide_real.h"
 
 namespace twinlight {
 
 /// One number for each of the pixels that a step treats at once.
-#ifdef __CUDACC__
-using Run = float;
-#else
-using Run = Floats;
-#endif
-inline constexpr int kRunLength = sizeof(Run) / sizeof(float);
+using Run = WideReal;
+inline constexpr int kRunLength = kWideLanes;
 
 /// For a Run, or for one pixel.
 template <Real F = Run>

@@ -3,6 +3,8 @@
 // Hierarchical O(N log N) Force-Calculation Algorithm".
 #include "raster/lighting/image_light.h"
 
+#include "compute/wide_real.h"
+
 namespace twinlight {
 namespace {
 
@@ -87,40 +89,56 @@ struct BlurTexel {
   Pyramid pyramid;
   Grid<Vec4> levels;
 
-  TL_INLINE void operator()(int column, int grid_row, int /*layer*/) const {
+  // Neighbouring texels walk together, and each takes the pieces that it would take alone.
+  TL_INLINE void operator()(int run, int grid_row, int /*layer*/) const {
+    using F = WideReal;
     int level = 0;
     while (grid_row >= ImageLight::first_row_of(level + 1)) ++level;
     const int side = ImageLight::side_of(level);
-    if (column >= side) return;
-    const Vec2 p = Vec2(column, grid_row - ImageLight::first_row_of(level)) * (2 / float(side - 1)) - 1.0f;
-    const float y = 1 - fabsf(p.x) - fabsf(p.y);
-    const Vec2 level_part = y < 0 ? ImageLight::folded(p) : p;
-    const Vec3 axis = unit({level_part.x, y, level_part.y});
+    if (run * kWideLanes >= side) return;
+    const IntOf<F> column = min_of(lane_numbers() + run * kWideLanes, IntOf<F>(side - 1));
+    const Vec2Of<F> p = Vec2Of<F>(to_float(column), F(float(grid_row - ImageLight::first_row_of(level)))) *
+                            (2 / float(side - 1)) -
+                        1.0f;
+    const F y = 1 - abs_of(p.x) - abs_of(p.y);
+    const Vec2Of<F> level_part = select(y < 0, ImageLight::folded(p), p);
+    const Vec3Of<F> axis = unit(Vec3Of<F>(level_part.x, y, level_part.y));
     const float alpha_squared = square(alpha_of(float(level + 1) / ImageLight::kLevels));
     // Four times the denominator of GGX, at the vector halfway between the axis and a direction.
-    const auto spread_at = [&](float cosine) { return 2 * (1 - cosine) + 2 * alpha_squared * (1 + cosine); };
-    const auto weight_at = [&](float cosine) { return max_of(cosine, 0.0f) / square(spread_at(cosine)); };
+    const auto spread_at = [&](F cosine) { return 2 * (1 - cosine) + 2 * alpha_squared * (1 + cosine); };
+    const auto weight_at = [&](F cosine) { return max_of(cosine, F(0.0f)) / square(spread_at(cosine)); };
 
-    Vec4 sum(0);
+    Vec3Of<F> power(0.0f);
+    F solid_angle = 0;
+    IntOf<F> taken_at = 0;  // a texel sits out the parts of a piece that it has taken whole
     constexpr int kTop = Pyramid::kLevels - 1, kTopColumns = 2 * Pyramid::kTopRows;
     for (int root = 0; root < kTopColumns * Pyramid::kTopRows; ++root) {
       // Walks depth first without a stack: the low bits of x and y say which child a piece is.
       for (int depth = kTop, x = root % kTopColumns, row = root / kTopColumns;;) {
         const Piece piece = pyramid.at(depth, x, row);
-        const float cosine = dot(axis, piece.center);
-        const bool is_in_sight = cosine > 0 || square(cosine) < piece.size;
-        if (depth > 0 && is_in_sight &&
-            piece.size > min_of(square(kFineness) * spread_at(cosine), square(kLargestSide))) {
+        const F cosine = dot(axis, Vec3Of<F>(piece.center));
+        const MaskOf<F> is_open = taken_at <= depth, is_in_sight = cosine > 0 || square(cosine) < piece.size;
+        const MaskOf<F> splits =
+            everywhere<F>(depth > 0) && is_open && is_in_sight &&
+            piece.size > min_of(square(kFineness) * spread_at(cosine), F(square(kLargestSide)));
+        if (const MaskOf<F> takes = is_open && !splits; any(takes)) {
+          power += Vec3Of<F>(piece.power) * select(takes, weight_at(cosine), F(0.0f));
+          solid_angle +=
+              piece.solid_angle * select(takes, weight_at(dot(axis, Vec3Of<F>(piece.middle))), F(0.0f));
+        }
+        taken_at = select(is_open, select(splits, IntOf<F>(0), IntOf<F>(depth)), taken_at);
+        if (any(splits)) {
           --depth, x *= 2, row *= 2;
           continue;
         }
-        sum += Vec4(piece.power * weight_at(cosine), piece.solid_angle * weight_at(dot(axis, piece.middle)));
         while (depth < kTop && (x & row & 1)) ++depth, x /= 2, row /= 2;
         if (depth == kTop) break;
         row += x & 1, x ^= 1;
       }
     }
-    levels.entry(column, grid_row) = sum / sum.w;
+    for_each_lane(everywhere<F>(true), [&](auto lane) {
+      levels.entry(lane(column), grid_row) = Vec4(lane(power) / lane(solid_angle), 1);
+    });
   }
 };
 
@@ -136,7 +154,8 @@ GridBuffer blur_environment(Device& device, const EnvironmentMap& environment) {
                           MergePieces{pyramid, level});
   const int rows = ImageLight::first_row_of(ImageLight::kLevels);
   GridBuffer levels(device, ImageLight::kSharpSide, rows);
-  device.for_each_pixel(ImageLight::kSharpSide, rows, 1, BlurTexel{pyramid, levels.grid()});
+  device.for_each_pixel(divide_up(ImageLight::kSharpSide, kWideLanes), rows, 1,
+                        BlurTexel{pyramid, levels.grid()});
   return levels;
 }
 
