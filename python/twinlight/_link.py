@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import select
 import signal
 import socket
@@ -18,6 +19,7 @@ from twinlight._program import PROGRAM
 
 Message = dict[str, Any]
 
+ASSET_ROOT = "TWINLIGHT_ASSET_ROOT"
 ERRORS: dict[int, type[Error]] = {1: FileError, 2: UsageError, 3: DeviceError}
 
 
@@ -28,13 +30,17 @@ class ClosedError(Exception):
 class Link:
     """The process's notes go to `sys.stderr`, but for its error."""
 
-    def __init__(self, role: str, arguments: Sequence[str], folder: str) -> None:
+    def __init__(
+        self, role: str, arguments: Sequence[str], folder: str, asset_root: str | None = None
+    ) -> None:
+        variables = os.environ if asset_root is None else {**os.environ, ASSET_ROOT: asset_root}
         self._socket, theirs = socket.socketpair()
         with theirs:
             try:
                 self._process = subprocess.Popen(
                     [PROGRAM, "batch", f"--{role}={theirs.fileno()}", *arguments],
                     cwd=folder,
+                    env=variables,
                     pass_fds=[theirs.fileno()],
                     stderr=subprocess.PIPE,
                     encoding="utf-8",

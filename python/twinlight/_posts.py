@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import json
+import os
 import subprocess
 import sys
 import time
@@ -17,7 +18,7 @@ from ray.exceptions import RayActorError, RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from twinlight import DeviceError, FileError
-from twinlight._link import ERRORS, ClosedError, Link, Message
+from twinlight._link import ASSET_ROOT, ERRORS, ClosedError, Link, Message
 from twinlight._program import PROGRAM
 
 MOST_LOSSES_IN_A_ROW = 3
@@ -90,16 +91,16 @@ def cause_of(error: RayError) -> str:
 class Relay:
     """The actor. Its process lives for the whole run, so a device starts once."""
 
-    def __init__(self, arguments: Sequence[str], folder: str, terms: Message) -> None:
-        self._start = arguments, folder, terms
+    def __init__(self, arguments: Sequence[str], folder: str, asset_root: str, terms: Message) -> None:
+        self._start = arguments, folder, asset_root, terms
         self._link: Link | None = None
 
     def exchange(self, order: Message | None) -> list[Message]:
         """Passes on the order, and waits until the process has something to say."""
         if self._link is None:
-            arguments, folder, terms = self._start
+            arguments, folder, asset_root, terms = self._start
             try:
-                self._link = Link("post", arguments, folder)
+                self._link = Link("post", arguments, folder, asset_root)
             except FileError as error:
                 return [{"ended": (1, f"{error}; all machines must share a file system")}]
             self._link.send(terms)
@@ -190,7 +191,10 @@ class Posts:
             num_cpus=0 if is_on_gpu else place.threads,
             scheduling_strategy=NodeAffinitySchedulingStrategy(place.node, soft=False),
         )
-        self._posts[place] = Post(number, place, actor.remote(self._arguments, self._folder, terms))
+        asset_root = os.environ.get(ASSET_ROOT, "")  # an actor has the variables of its node
+        self._posts[place] = Post(
+            number, place, actor.remote(self._arguments, self._folder, asset_root, terms)
+        )
         self._call(self._posts[place])
 
     def _call(self, post: Post) -> None:

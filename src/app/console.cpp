@@ -9,13 +9,6 @@
 namespace twinlight {
 namespace {
 
-// Work goes on if nobody is listening.
-template <class... Values>
-void tell(fmt::format_string<Values...> format, Values&&... values) {
-  const std::string text = fmt::format(format, std::forward<Values>(values)...);
-  (void)std::fwrite(text.data(), 1, text.size(), stderr);
-}
-
 constexpr const char* kClearLine = "\r\033[K";
 constexpr double kLongMs = 500, kRedrawMs = 100;
 constexpr int kBarWidth = 20;

@@ -65,9 +65,8 @@ struct Source {
     const bool is_found = !path.empty();
     if (!is_found) path = map->folder / map->name;  // where it may yet appear
     if (cache) cache->watch(path);
-    if (is_found) return;
+    if (!is_found) throw FileError("not found");
     reach.refuse_if_beyond(path);
-    throw FileError("not found");
   }
 
   void measure() {

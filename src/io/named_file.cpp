@@ -21,10 +21,11 @@ fs::path entry_of(const fs::path& folder, const fs::path& name) {
   return found;
 }
 
-fs::path file_within(const fs::path& folder, const fs::path& parts, const Reach& reach) {
+fs::path file_within(const fs::path& folder, const fs::path& parts) {
   fs::path path = folder.empty() ? "." : folder;
   for (auto part = parts.begin(); part != parts.end() && !path.empty(); ++part) path = entry_of(path, *part);
-  return reach.has(path) ? path : fs::path();
+  std::error_code error;
+  return fs::is_regular_file(path, error) ? path : fs::path();
 }
 
 }  // namespace
@@ -34,15 +35,17 @@ fs::path find_named_file(const fs::path& folder, std::string name, const Reach& 
   std::ranges::replace(name, '\\', '/');
   // Each step may list a folder, for each end of the name.
   if (name.size() > kLongestPath || size_t(std::ranges::count(name, '/')) > kMostSteps) return {};
-  for (std::string_view rest = name;; rest.remove_prefix(rest.find('/') + 1)) {
-    if (fs::path path = file_within(folder, fs::path(rest).relative_path(), reach); !path.empty())
-      return path;
-    if (rest.find('/') == std::string_view::npos) break;
+  const bool is_absolute = name.starts_with('/');
+  fs::path as_written = file_within(is_absolute ? "/" : folder, fs::path(name).relative_path());
+  // Another file of that name must not silently take the place of one that is out of reach.
+  if (!is_absolute && !as_written.empty()) return as_written;
+  for (std::string_view rest = name; rest.find('/') != std::string_view::npos;) {
+    rest.remove_prefix(rest.find('/') + 1);
+    if (fs::path path = file_within(folder, fs::path(rest).relative_path()); reach.has(path)) return path;
   }
-  for (const fs::path usual : {"textures", "../textures"})
-    if (fs::path path = file_within(folder, usual / fs::path(name).filename(), reach); !path.empty())
-      return path;
-  return {};
+  for (const fs::path usual : {"textures", "../textures", "../materials/textures"})
+    if (fs::path path = file_within(folder, usual / fs::path(name).filename()); reach.has(path)) return path;
+  return as_written;
 }
 
 }  // namespace twinlight

@@ -9,8 +9,9 @@
 namespace twinlight {
 
 /// Backslashes and letter case do not matter. Failing the whole name, ever shorter ends of it are tried
-/// within `folder`, which is all that an absolute name gets, and at last the file's own name in a folder
-/// "textures" there or beside it. Empty if there is none within reach.
+/// within `folder`, and then the file's own name in the usual folders of textures. An absolute name gets
+/// those first. Empty if there is none. The file that is named in full may be out of reach, which the caller
+/// must check.
 std::filesystem::path find_named_file(const std::filesystem::path& folder, std::string name,
                                       const Reach& reach);
 

@@ -8,9 +8,12 @@ namespace twinlight {
 
 class Reach {
  public:
+  static constexpr const char* kBeyond =
+      "lies outside the model's folder; to allow it, set TWINLIGHT_ASSET_ROOT to a folder above it";
+
   /// For the user's own scene files.
   static Reach everywhere() { return Reach(); }
-  /// Its folder and all below, the usual folders of textures beside that, and TWINLIGHT_ASSET_ROOT.
+  /// Its folder and all below, the pictures in the usual folders near that, and TWINLIGHT_ASSET_ROOT.
   explicit Reach(const std::filesystem::path& model);
 
   /// Whether it is a regular file that lies within reach, once all links are followed.
@@ -21,8 +24,7 @@ class Reach {
  private:
   Reach() : roots_{"/"} {}
 
-  std::vector<std::filesystem::path> roots_;
-  std::filesystem::path above_;
+  std::vector<std::filesystem::path> roots_, above_;
 };
 
 }  // namespace twinlight

@@ -289,6 +289,18 @@ class Refusals(FilesTest):
         self.refuses("deep.toml", "[" + levels * "group." + "shape]", "levels of nesting")
         self.refuses("quoted.toml", levels * "'a,#'." + "a = 1", "levels of nesting")
 
+    def test_corners_may_be_parted_by_escaped_line_ends(self):
+        notes = "<geometry><extra><p>0&#10;1&#xD;{}</p></extra></geometry>"
+        notes = f"<library_geometries>{notes}</library_geometries>"
+        self.put("a.dae", collada('<node id="n0"/>', notes.format(2)))
+        self.run_program("info a.dae")
+        self.refuses("b.dae", collada("", notes.format("&#65;")), "must hold whole numbers")
+
+    def test_what_a_node_looks_at_is_not_its_child(self):
+        looking = text_fbx([(1, 0), (2, 1)]).removesuffix("}\n") + 'C: "OP",1,2,"LookAtProperty"\n}\n'
+        self.run_program(f"info {self.put('look.fbx', looking)}")
+        self.refuses("nameless.fbx", looking.replace("LookAtProperty", ""), "its own ancestor")
+
     def test_brackets_in_text_and_long_lists_are_no_nesting(self):
         self.put("a.gltf", model(extras=['\\"' + 2000 * "[", "\\", 2000 * "{"]))
         dots = 100 * "."
@@ -347,6 +359,10 @@ class Reach(FilesTest):
             self.check(name, is_read=False)
 
     def test_ordinary_layouts_are_read(self):
+        self.put("sourceimages/far.png", self.picture), self.put("pack/Textures_4K/k.png", self.picture)
+        self.put("pack/materials/textures/bare.png", self.picture)
+        for name in ("../../sourceimages/far.png", "..\\Textures_4K\\k.png", "bare.png"):
+            self.check(name, is_read=True)
         for name in ("pack/textures/t.png", "pack/Maps/wood/m.png", "pack/model/skins/s.png"):
             self.put(name, self.picture)
         (self.home / "link.png").symlink_to("skins/s.png")
@@ -369,10 +385,29 @@ class Reach(FilesTest):
             )
         self.put("private/a.mtl", "newmtl m\nKd 1 0 0")
         path = self.put("pack/model/a.obj", f"mtllib ../../private/a.mtl\n{TRIANGLE_OBJ}usemtl m\nf 1 2 3")
-        self.assertIn("drawing its materials grey", self.run_program(f"info {path}").stderr)
+        self.assertRegex(self.run_program(f"info {path}").stderr, "TWINLIGHT_ASSET_ROOT.*its materials grey")
+
+    def test_a_namesake_does_not_take_the_place_of_what_is_out_of_reach(self):
+        self.put("pack/model/p.png", self.picture)
+        self.check("../../private/p.png", is_read=False)
+        for name in ("pack/model/m.bin", "pack/common/m.bin", "pack/materials/m.bin"):
+            self.put(name, bytes(72))
+        for uri in ("../common/m.bin", "../materials/m.bin"):
+            document = model()
+            document["buffers"][0]["uri"] = uri
+            self.assert_fails(f"info {self.put('pack/model/a.gltf', document)}", 1, "TWINLIGHT_ASSET_ROOT")
+
+    def test_a_farm_of_links_keeps_the_folders_beside_its_models(self):
+        self.put("store/images/a.png", self.picture)
+        (self.folder / "pack/images").symlink_to(self.folder / "store/images")
+        (self.home / "a.gltf").symlink_to(
+            self.folder / self.put("store/m/a.gltf", textured(["../images/a.png"]))
+        )
+        self.assertEqual(self.run_program("info pack/model/a.gltf").stderr, "")
 
     def test_the_user_may_name_anything(self):
-        self.check("../../private/p.png", is_read=True, environment={"TWINLIGHT_ASSET_ROOT": "private"})
+        for name in ("../../private/p.png", str(self.folder / "private/p.png")):
+            self.check(name, is_read=True, environment={"TWINLIGHT_ASSET_ROOT": "private"})
         self.put("pack/model/a.toml", "[[shape]]\ntype = 'box'\nmaterial.color.image = '../../private/p.png'")
         self.assertEqual(self.run_program("info pack/model/a.toml").stderr, "")
 

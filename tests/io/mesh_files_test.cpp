@@ -170,7 +170,7 @@ TEST_CASE("a texture is found as people name it, and a missing one is named") {
        {"Maps/Küche 1.png", ".\\maps\\Küche 1.PNG", "C:\\Users\\someone\\maps\\Küche 1.png",
         "/home/someone/Maps/Küche 1.png", "../model/Maps/Küche 1.png"})
     CHECK(fs::equivalent(find_named_file(scratch / "model", name, reach), file));
-  CHECK(find_named_file(scratch / "model", scratch.write("elsewhere/a.png", ""), reach).empty());
+  CHECK(!reach.has(find_named_file(scratch / "model", scratch.write("elsewhere/a.png", ""), reach)));
 
   const Loaded scene(scratch.write("a.ply", text_ply("comment TextureFile <this> b.png\n" + kSquareHeader +
                                                          "property list uchar float texcoord\n",

@@ -1,5 +1,6 @@
 """twinlight.ray on a real cluster that never leaves the loopback interface, where Ray allows one node."""
 
+import base64
 import contextlib
 import importlib.util
 import os
@@ -14,7 +15,8 @@ import time
 import unittest
 from pathlib import Path
 
-from batch_support import BatchTest
+from batch_support import BatchTest, box
+from support import gltf
 from test_batch_manual import example_with
 
 NAMES = [f"{number:02}" for number in range(12)]
@@ -152,6 +154,15 @@ class ClusterTest(BatchTest):
         self.assertIn("15 assets: 10 rendered, 4 done before, 1 failed", notes)
         self.assert_same("out", "alone")
         self.assertEqual(self.statuses(), self.statuses("alone"))
+
+    def test_workers_reach_as_far_as_the_command_may(self):
+        model = gltf(box())
+        (self.folder / "far.bin").write_bytes(base64.b64decode(model["buffers"][0]["uri"].split(",")[1]))
+        model["buffers"][0]["uri"] = "../far.bin"
+        self.write("in/far.gltf", model)
+        self.environment = {**self.environment, "TWINLIGHT_ASSET_ROOT": "."}
+        self.finish(self.start_batch(f"in/far.gltf -o out {QUICK}"))
+        self.assertEqual(self.statuses(), [("far", "ok")])
 
     def test_workers_that_are_killed_midway_cost_nothing(self):
         self.run_program(f"batch in -o alone {SLOW} --tar 2")

@@ -98,7 +98,12 @@ class ColladaCheck {
 
   // At anything but a whole number in a list of corners, assimp reads zeros until memory runs out.
   void check_corners() {
-    take(rest_.find_first_not_of("0123456789- \t\r\n"));
+    constexpr std::string_view kSpaces[] = {"&#9;",  "&#10;", "&#13;", "&#32;", "&#x9;",
+                                            "&#xA;", "&#xD;", "&#xa;", "&#xd;"};
+    do {
+      take(rest_.find_first_not_of("0123456789- \t\r\n"));
+    } while (std::ranges::any_of(
+        kSpaces, [&](auto space) { return rest_.starts_with(space) && !take(space.size()).empty(); }));
     if (!rest_.empty() && !rest_.starts_with('<')) fail("a <p> must hold whole numbers");
   }
 

@@ -17,9 +17,11 @@ struct FbxOutline {
   std::vector<std::pair<i64, i64>> children_and_parents;
   double array_bytes = 0;
 
-  void add(std::string_view record, std::span<const i64> ids) {
+  void add(std::string_view record, std::span<const i64> ids, std::span<const std::string_view> texts) {
     if (record == "Model" && !ids.empty()) models.emplace(ids[0], models.size());
-    if (record == "C" && ids.size() > 1) children_and_parents.emplace_back(ids[0], ids[1]);
+    // A link to a property, such as what a light looks at, makes no child.
+    const bool is_to_property = texts.size() > 1 && texts[0] == "OP" && !texts[1].empty();
+    if (record == "C" && ids.size() > 1 && !is_to_property) children_and_parents.emplace_back(ids[0], ids[1]);
   }
 
   // The root has id 0, and no record.
@@ -50,8 +52,9 @@ class BinaryFbx {
       word();
       const std::string_view name = as_text(take(next<u8>()));
       std::vector<i64> ids;
-      for (u64 i = 0; i < property_count; ++i) read_property(ids);
-      outline_.add(name, ids), ends.push_back(end);
+      std::vector<std::string_view> texts;
+      for (u64 i = 0; i < property_count; ++i) read_property(ids, texts);
+      outline_.add(name, ids, texts), ends.push_back(end);
       check_count(double(ends.size()), kDeepestNesting, "levels of nesting or more");
     }
     return std::move(outline_);
@@ -69,7 +72,7 @@ class BinaryFbx {
     return load_unaligned<T>(take(sizeof(T)).data());
   }
 
-  void read_property(std::vector<i64>& ids) {
+  void read_property(std::vector<i64>& ids, std::vector<std::string_view>& texts) {
     constexpr std::string_view kTypes = "CYIFDcifld";
     constexpr size_t kSizes[] = {1, 2, 4, 4, 8, 1, 4, 4, 8, 8}, kFirstArray = 5, kBestDeflateRatio = 1032;
     const char type = next<char>();
@@ -77,7 +80,7 @@ class BinaryFbx {
     if (type == 'L') {
       ids.push_back(next<i64>());
     } else if (type == 'S' || type == 'R') {
-      take(next<u32>());
+      texts.push_back(as_text(take(next<u32>())));
     } else if (place == kTypes.npos) {
       throw FileError(fmt::format("byte {}: the FBX has a property of no known type", at_ - 1));
     } else if (place < kFirstArray) {
@@ -115,16 +118,19 @@ FbxOutline read_text_fbx(std::string_view text) {
   FbxOutline outline;
   std::string_view record;
   std::vector<i64> ids;
+  std::vector<std::string_view> texts;
   size_t depth = 0;
   for (std::string_view rest = text, word; !(word = take_fbx_word(rest)).empty();) {
     i64 number = 0;
     if (word.ends_with(':') && !word.starts_with(';')) {
-      outline.add(record, ids);
-      record = word.substr(0, word.size() - 1), ids.clear();
+      outline.add(record, ids, texts);
+      record = word.substr(0, word.size() - 1), ids.clear(), texts.clear();
     } else if (word == "{") {
       check_count(double(++depth), kDeepestNesting, "levels of nesting or more");
     } else if (word == "}") {
       depth -= depth > 0;
+    } else if (word.starts_with('"')) {
+      texts.push_back(word.substr(1, max_of<size_t>(word.size(), 2) - 2));
     } else if (word.starts_with('*')) {
       if (std::from_chars(word.begin() + 1, word.end(), number).ec != std::errc() ||
           u64(number) > text.size())
@@ -133,7 +139,7 @@ FbxOutline read_text_fbx(std::string_view text) {
       ids.push_back(number);
     }
   }
-  outline.add(record, ids);
+  outline.add(record, ids, texts);
   return outline;
 }
 

@@ -140,8 +140,9 @@ void add_materials(Scene& scene, const std::vector<std::string>& names,
     if (!lines.insert(line).second) continue;
     for (const std::string& name : library_names(line, folder, reach)) {
       const fs::path path = find_named_file(folder, name, reach);
-      if (path.empty()) {
-        lost_libraries.push_back(in_quotes(name));
+      if (!reach.has(path)) {
+        lost_libraries.push_back(
+            fmt::format("{}: {}", in_quotes(name), path.empty() ? "not found" : Reach::kBeyond));
         scene.linked_files.push_back(folder / name);  // where it may yet appear
       } else if (libraries.insert(identity_of(path)).second) {
         scene.linked_files.push_back(path);
@@ -164,7 +165,7 @@ void add_materials(Scene& scene, const std::vector<std::string>& names,
   if (undefined.empty() || library_lines.empty()) return;
   warn(lost_libraries.empty()
            ? fmt::format("no library defines the material {}; drawing it grey", undefined[0])
-           : fmt::format("{}: not found; drawing its materials grey", fmt::join(lost_libraries, ", ")));
+           : fmt::format("{}; drawing its materials grey", fmt::join(lost_libraries, "; ")));
 }
 
 }  // namespace twinlight::obj
