@@ -11,10 +11,11 @@ namespace twinlight {
 
 #ifdef __CUDACC__
 using WideReal = float;
+inline constexpr int kWideLanes = 1;
 TL_INLINE int lane_numbers() { return 0; }
 #else
 using WideReal = Floats;
+inline constexpr int kWideLanes = kLanes;
 #endif
-inline constexpr int kWideLanes = sizeof(WideReal) / sizeof(float);
 
 }  // namespace twinlight
