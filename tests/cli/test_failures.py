@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 import subprocess
+import unittest
 from pathlib import Path
 
 from support import HEAD_ON, ProgramTest, card, gltf
@@ -188,6 +189,7 @@ class Devices(ProgramTest):
         self.assertIn("on cpu", self.run_program("render card.gltf --size 8x8 -o a.png", 0, NO_GPU).stderr)
         self.assertRegex(self.run_program("devices", 0, NO_GPU).stdout, r"cuda +cannot be used: \w+")
 
+    @unittest.skipUnless((BUILD / "old-driver").exists(), "the old driver is not beside the program")
     def test_an_old_driver_is_named(self):
         if (
             "this build has no CUDA support; install the CUDA Toolkit and build again"

@@ -1,91 +1,25 @@
-"""Small files that ask for too much, files that name what is not theirs, and counts that outgrow a float."""
+"""Small files that ask for too much."""
 
-import base64
 import io
-import json
 import os
 import struct
 import subprocess
-import zlib
 
-import numpy as np
+from made_files import (
+    SIDE,
+    TRIANGLE_OBJ,
+    ZEROS,
+    FilesTest,
+    binary_fbx,
+    collada,
+    data_uri,
+    mesh_of,
+    model,
+    png,
+    text_fbx,
+    textured,
+)
 from PIL import Image
-from support import HEAD_ON, ProgramTest, card, gltf
-
-TRIANGLE_OBJ = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n"
-ZEROS = {"componentType": 5126, "count": 1 << 22, "type": "VEC3"}
-SIDE = 16384
-
-
-def data_uri(data):
-    return "data:application/octet-stream;base64," + base64.b64encode(data).decode()
-
-
-def model(**parts):
-    """A card whose positions are accessor 0. Lists of buffers, views and accessors are added to its own."""
-    document = gltf(card())
-    del document["scenes"]
-    for key, value in parts.items():
-        document[key] = document[key] + value if key in ("buffers", "bufferViews", "accessors") else value
-    return document
-
-
-def mesh_of(primitives, **more):
-    return [{"primitives": primitives, **more}]
-
-
-def textured(uris):
-    numbers = range(len(uris))
-    return model(
-        images=[{"uri": uri} for uri in uris],
-        textures=[{"source": i} for i in numbers],
-        materials=[{"emissiveTexture": {"index": i}} for i in numbers],
-        meshes=mesh_of([{"attributes": {"POSITION": 0}, "material": i} for i in numbers]),
-    )
-
-
-def png(width, height, rows=None):
-    """Black, at one bit a pixel."""
-
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    header = struct.pack(">IIBBBBB", width, height, 1, 0, 0, 0, 0)
-    data = zlib.compress(bytes((height if rows is None else rows) * (1 + (width + 7) // 8)))
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", data) + chunk(b"IEND", b"")
-
-
-def collada(nodes, more=""):
-    return f"""<COLLADA version="1.4.1">{more}<library_nodes>{nodes}</library_nodes><library_visual_scenes>
-        <visual_scene id="s"><node><instance_node url="#n0"/></node></visual_scene></library_visual_scenes>
-        <scene><instance_visual_scene url="#s"/></scene></COLLADA>"""
-
-
-def text_fbx(children_and_parents):
-    models = "".join(f'Model: {i}, "Model::m", "Null" {{\n}}\n' for i in dict(children_and_parents))
-    links = "".join(f'C: "OO",{child},{parent}\n' for child, parent in children_and_parents)
-    return (
-        f"FBXHeaderExtension: {{\nFBXVersion: 7400\n}}\nObjects: {{\n{models}}}\nConnections: {{\n{links}}}\n"
-    )
-
-
-def binary_fbx(records):
-    """Each record is a name and properties, and lies within the one before."""
-    end = 27 + sum(13 + len(name) + len(b"".join(properties)) for name, properties in records)
-    data = b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 7400)
-    for name, properties in records:
-        joined = b"".join(properties)
-        data += struct.pack("<IIIB", end, len(properties), len(joined), len(name)) + name + joined
-    return data + bytes(13)
-
-
-class FilesTest(ProgramTest):
-    def put(self, name, content):
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        content = json.dumps(content) if isinstance(content, dict) else content
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return name
 
 
 class Refusals(FilesTest):
@@ -308,152 +242,3 @@ class Refusals(FilesTest):
         shape = f"[[shape]]\ntype = 'triangles'\nname = '''it's\n{dots}'''\npositions = [{positions}]\n"
         self.put("a.toml", f"# {dots}\n{shape}[[model]]\npath = 'a.gltf'")
         self.run_program("info a.toml")
-
-
-class Reach(FilesTest):
-    """The model lies in pack/model, and private/ is not its own."""
-
-    def setUp(self):
-        super().setUp()
-        self.picture = png(1, 1)
-        for name in ("private/p.png", "pack/other/p.png", "pack/p.png", "pack/model2/p.png"):
-            self.put(name, self.picture)
-        self.home = self.folder / "pack/model"
-        self.home.mkdir()
-
-    def models_naming(self, name):
-        self.put("pack/model/a.mtl", f"newmtl m\nmap_Kd {name}")
-        yield self.put("pack/model/a.obj", f"mtllib a.mtl\n{TRIANGLE_OBJ}usemtl m\nf 1/1 2/1 3/1")
-        yield self.put("pack/model/a.gltf", textured([name]))
-        properties = "".join(f"property float {c}\n" for c in "xyzuv")
-        ply = f"ply\nformat ascii 1.0\ncomment TextureFile {name}\nelement vertex 1\n{properties}end_header\n"
-        yield self.put("pack/model/a.ply", ply + "0 0 0 0 0")
-        libraries = f"""<library_images><image id="i"><init_from>{name}</init_from></image></library_images>
-            <library_effects><effect id="e"><profile_COMMON><technique><lambert><diffuse>
-            <texture texture="i" texcoord="t"/></diffuse></lambert></technique></profile_COMMON></effect>
-            </library_effects><library_materials><material id="m"><instance_effect url="#e"/></material>
-            </library_materials>"""
-        yield self.put("pack/model/a.dae", collada('<node id="n0"/>', libraries))
-
-    def check(self, name, is_read, environment=None):
-        for path in self.models_naming(name):
-            with self.subTest(name=name, model=path):
-                warnings = self.run_program(f"info {path}", environment=environment).stderr
-                self.assertEqual("drawing without this texture" not in warnings, is_read, warnings)
-
-    def test_pictures_from_elsewhere_are_not_read(self):
-        secret = self.folder / "private/p.png"
-        (self.home / "link.png").symlink_to(secret)
-        (self.home / "door").symlink_to(secret.parent)
-        (self.folder / "pack/textures").symlink_to(secret.parent)
-        os.mkfifo(self.home / "pipe.png")
-        ways = [
-            "../../private/p.png",
-            "..\\..\\PRIVATE\\p.png",
-            "../other/p.png",
-            "../p.png",
-            "../model2/p.png",
-        ]
-        ways += [str(secret), secret.as_uri(), "link.png", "door/p.png", "../textures/p.png", "pipe.png"]
-        for name in ways:
-            self.check(name, is_read=False)
-
-    def test_ordinary_layouts_are_read(self):
-        self.put("sourceimages/far.png", self.picture), self.put("pack/Textures_4K/k.png", self.picture)
-        self.put("pack/materials/textures/bare.png", self.picture)
-        for name in ("../../sourceimages/far.png", "..\\Textures_4K\\k.png", "bare.png"):
-            self.check(name, is_read=True)
-        for name in ("pack/textures/t.png", "pack/Maps/wood/m.png", "pack/model/skins/s.png"):
-            self.put(name, self.picture)
-        (self.home / "link.png").symlink_to("skins/s.png")
-        for name in (
-            "../textures/t.png",
-            "../maps/wood/m.png",
-            "C:\\work\\t.png",
-            "/work/skins/s.png",
-            "link.png",
-        ):
-            self.check(name, is_read=True)
-
-    def test_buffers_and_libraries_from_elsewhere_are_not_read(self):
-        secret = self.folder / self.put("private/key", bytes(72))
-        for uri in (str(secret), "../../private/key", "..%2F..%2Fprivate/key"):
-            document = model()
-            document["buffers"][0]["uri"] = uri
-            self.assert_fails(
-                f"info {self.put('pack/model/a.gltf', document)}", 1, "outside the model's folder"
-            )
-        self.put("private/a.mtl", "newmtl m\nKd 1 0 0")
-        path = self.put("pack/model/a.obj", f"mtllib ../../private/a.mtl\n{TRIANGLE_OBJ}usemtl m\nf 1 2 3")
-        self.assertRegex(self.run_program(f"info {path}").stderr, "TWINLIGHT_ASSET_ROOT.*its materials grey")
-
-    def test_a_namesake_does_not_take_the_place_of_what_is_out_of_reach(self):
-        self.put("pack/model/p.png", self.picture)
-        self.check("../../private/p.png", is_read=False)
-        for name in ("pack/model/m.bin", "pack/common/m.bin", "pack/materials/m.bin"):
-            self.put(name, bytes(72))
-        for uri in ("../common/m.bin", "../materials/m.bin"):
-            document = model()
-            document["buffers"][0]["uri"] = uri
-            self.assert_fails(f"info {self.put('pack/model/a.gltf', document)}", 1, "TWINLIGHT_ASSET_ROOT")
-
-    def test_a_farm_of_links_keeps_the_folders_beside_its_models(self):
-        self.put("store/images/a.png", self.picture)
-        (self.folder / "pack/images").symlink_to(self.folder / "store/images")
-        (self.home / "a.gltf").symlink_to(
-            self.folder / self.put("store/m/a.gltf", textured(["../images/a.png"]))
-        )
-        self.assertEqual(self.run_program("info pack/model/a.gltf").stderr, "")
-
-    def test_the_user_may_name_anything(self):
-        for name in ("../../private/p.png", str(self.folder / "private/p.png")):
-            self.check(name, is_read=True, environment={"TWINLIGHT_ASSET_ROOT": "private"})
-        self.put("pack/model/a.toml", "[[shape]]\ntype = 'box'\nmaterial.color.image = '../../private/p.png'")
-        self.assertEqual(self.run_program("info pack/model/a.toml").stderr, "")
-
-    def test_a_model_and_its_picture_may_be_links_into_one_store(self):
-        (self.home / "a.gltf").symlink_to(self.folder / self.put("store/1", textured(["a.png"])))
-        (self.home / "a.png").symlink_to(self.folder / self.put("store/2", self.picture))
-        self.assertEqual(self.run_program("info pack/model/a.gltf").stderr, "")
-
-
-class LargeCounts(FilesTest):
-    def put_mesh(self, positions, indices):
-        positions, indices = np.asarray(positions, "<f4"), np.asarray(indices, "<u4")
-        self.put("a.bin", positions.tobytes() + indices.tobytes())
-        document = model(meshes=mesh_of([{"attributes": {"POSITION": 0}, "indices": 1}]))
-        document["buffers"] = [{"uri": "a.bin", "byteLength": positions.nbytes + indices.nbytes}]
-        document["bufferViews"] = [
-            {"buffer": 0, "byteLength": positions.nbytes},
-            {"buffer": 0, "byteOffset": positions.nbytes, "byteLength": indices.nbytes},
-        ]
-        document["accessors"] = [
-            {"bufferView": 0, "componentType": 5126, "count": positions.size // 3, "type": "VEC3"},
-            {"bufferView": 1, "componentType": 5125, "count": indices.size, "type": "SCALAR"},
-        ]
-        self.put("a.gltf", document)
-
-    def test_a_triangles_number_does_not_pass_through_a_float(self):
-        steps = np.linspace(-2, 2, 2049)
-        x, y = np.meshgrid(np.linspace(-4, 4, 4097), steps)
-        behind = np.stack([x, y, np.ones_like(x)], axis=-1).reshape(-1, 3)
-        corners = np.arange(x.size, dtype="<u4").reshape(x.shape)[:-1, :-1].reshape(-1, 1)
-        cells = corners + np.array([0, 1, 4098, 0, 4098, 4097], "<u4")
-        self.assertEqual(cells.size, 3 << 24)
-        ahead = [(-9, -9, -1), (9, -9, -1), (0, 9, -1)]
-        self.put_mesh(np.vstack([behind, ahead]), np.append(cells, np.arange(3, dtype="<u4") + x.size))
-
-        def check(options):
-            self.run_program(f"render a.gltf {HEAD_ON} {options} --spp 1 -o triangle=a.npy")
-            self.assertEqual(set(self.read("a.npy").flat), {(1 << 24) + 1})
-
-        self.on_every_device_and_mode(check)
-
-    def test_one_file_under_many_names_is_read_once(self):
-        self.put("a.png", png(4096, 4096))
-        names = [f"{folder}/a.png" for folder in range(100)]
-        self.assertEqual(self.run_program(f"info {self.put('a.gltf', textured(names))}").stderr, "")
-        self.put("a.mtl", "".join(f"newmtl {name}\nmap_Kd {name}\n" for name in names))
-        faces = "".join(f"usemtl {name}\nf 1/1 2/1 3/1\n" for name in names)
-        self.put("a.obj", f"mtllib a.mtl\n{TRIANGLE_OBJ}{faces}")
-        self.assertEqual(self.run_program("info a.obj").stderr, "")
