@@ -79,12 +79,6 @@ class InstallTest(unittest.TestCase):
         """Of the files as they stand, committed or not."""
         git = ["git", f"--git-dir={self.folder}/source.git", f"--work-tree={REPOSITORY}"]
         self.call("git", "init", "--quiet", "--bare", "source.git")
-        shutil.copy(
-            self.call(
-                "git", "-C", REPOSITORY, "rev-parse", "--path-format=absolute", "--git-path", "info/exclude"
-            ).strip(),
-            self.folder / "source.git/info",
-        )
         self.call(*git, "add", "--all")
         self.call(*git, "-c", "user.name=test", "-c", "user.email=", "commit", "--quiet", "--message=All")
         return f"git+{self.folder.as_uri()}/source.git"
