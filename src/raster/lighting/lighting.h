@@ -64,12 +64,15 @@ struct Lighting {
       const MaskOf<F> is_in_front = light.is_ball() ? length_squared(offset) > light.area * (1.02f / kPi)
                                                     : dot(offset, Vec3Of<F>(light.normal)) >
                                                           1e-5f * (largest(abs_of(offset)) + light.radius);
-      if (!any(is_in_front)) continue;
+      // The margin is for the hexagon that stands for a ball.
+      const MaskOf<F> shines = is_in_front && min_of(dot(offset, bsdf.normal),
+                                                     dot(offset, bsdf.specular_normal)) < 1.1f * light.radius;
+      if (!any(shines)) continue;
       BsdfOf<F> wide = bsdf;  // a sharp lobe would pick out single points of the light
       wide.alpha = max_of(bsdf.alpha, 0.15f), wide.grain.alphas = Vec2(0);
       const auto response = [&](Vec3Of<F> direction) { return largest(wide.evaluate(direction)); };
-      const F lit = point.has_shadows ? shadows.of_area_light(index, point.receiver, is_in_front, response)
-                                      : select(is_in_front, 1.0f, 0.0f);
+      const F lit = point.has_shadows ? shadows.of_area_light(index, point.receiver, shines, response)
+                                      : select(shines, 1.0f, 0.0f);
       if (any(lit > 0)) sum += quickly_reflected_from(light, point.receiver.position, bsdf, lit > 0) * lit;
     }
     return sum;

@@ -9,6 +9,7 @@ namespace twinlight {
 /// Up to 32 consecutive clusters of one object.
 struct alignas(16) Run {
   u32 object, first, end;
+  u32 group;
 };
 
 /// A share of an object's group, in which to look for coarse clusters: first, first + stride and so on, below

@@ -36,7 +36,8 @@ RunList Visibility::runs_of(Solidity solidity, int sheet_count) {
     std::vector<Run> list;
     for (const auto& [object, group] : share.groups)
       for (u32 done = 0; done < group.count; done += length)
-        list.push_back({object, group.first + done, group.first + min_of(done + length, group.count)});
+        list.push_back(
+            {object, group.first + done, group.first + min_of(done + length, group.count), group.index});
     runs = Buffer<Run>(device_, list);
   }
   if (Scheduler::kCoarseRunsWanted == 0)

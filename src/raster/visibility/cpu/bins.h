@@ -19,6 +19,7 @@ class alignas(128) Bins {
 
   void add_run(const DrawList& list, const Run& run, int sheet, int first_tile) {
     const Draw draw = list.draw(run.object, sheet);
+    if (lies_beside(list.clusters.groups[run.group].sphere, draw, list.canvas)) return;
     for (u32 index = run.first; index < run.end; ++index) {
       const ClusterBounds& bounds = list.clusters.bounds[index];
       const ClusterClass kind = classify(bounds, draw, list.canvas);
@@ -32,6 +33,7 @@ class alignas(128) Bins {
         project_fine(cluster, draw.projector(), facing, list.canvas, id_of, emit);
         continue;
       }
+      if (lies_beside(bounds.sphere, draw, list.canvas)) continue;
       const Clipper clipper(draw, list.canvas);
       for (int t = 0; t < kClusterTriangles && !is_spare(cluster.triangles[t], t); ++t)
         clipper.clip(cluster, cluster.triangles[t], facing, id_of(cluster.triangles[t]), emit);
@@ -46,6 +48,20 @@ class alignas(128) Bins {
   }
 
  private:
+  // Unlike classify(), this also drops what crosses the eye's plane off to one side.
+  static bool lies_beside(const Extent& extent, const Draw& draw, const Canvas& canvas) {
+    const Viewpoint& view = draw.viewpoint;
+    const SeenSphere sphere(extent, draw);
+    const Vec2 low = (-2.0f - view.center) * view.inverse_focal,
+               high = (Vec2(canvas.width, canvas.height) + 1.0f - view.center) * view.inverse_focal;
+    const auto is_past = [&](float at, float edge) {
+      const float gap = at - (view.is_orthographic ? edge : edge * sphere.center.z);
+      return gap > 1.001f * sphere.radius * (view.is_orthographic ? 1 : sqrtf(1 + square(edge)));
+    };
+    return is_past(sphere.center.x, high.x) || is_past(-sphere.center.x, -low.x) ||
+           is_past(sphere.center.y, high.y) || is_past(-sphere.center.y, -low.y);
+  }
+
   // Which triangles survive is as good as random, so each test compacts a list instead of branching.
   static void project_fine(const Cluster& cluster, const Projector& projector, Facing facing,
                            const Canvas& canvas, auto id_of, auto emit) {
