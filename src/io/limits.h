@@ -22,6 +22,8 @@ inline constexpr size_t kDeepestNesting = 1024;
 inline constexpr size_t kMostAssimpNodes = 1 << 20;
 
 inline constexpr size_t kDeepestTables = 64, kDeepestSceneFiles = 32, kMostSceneFiles = 4096;
+/// Each is a line of a scene file, and megabytes of texels.
+inline constexpr size_t kMostNoises = 4096;
 
 /// What a few bytes may decode to, and what each further byte adds to that.
 inline constexpr size_t kDecodedGibibytes = 4, kDecodedPerStoredByte = 256;

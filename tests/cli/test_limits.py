@@ -214,6 +214,14 @@ class Refusals(FilesTest):
         )
         self.refuses("grids.toml", grids, "makes more than 16777216")
 
+    def test_noise_textures_are_counted_before_they_are_painted(self):
+        noise = "{ color.noise = [0, 1], roughness.noise = [0, 1] }"
+        named = "[material]\n" + "".join(f"m{i} = {noise}\n" for i in range(2049))
+        shapes = 1025 * f"[[shape]]\ntype = 'box'\nmaterial = {noise}\n"
+        self.refuses("named.toml", named, "more than 4096 noise textures")
+        self.put("part.toml", shapes)
+        self.refuses("both.toml", shapes + "[[model]]\npath = 'part.toml'", "more than 4096 noise textures")
+
     def test_nesting_is_too_deep(self):
         levels = 100000
         self.refuses("deep.gltf", '{"extras": ' + levels * "[" + levels * "]" + "}", "levels of nesting")
@@ -223,8 +231,8 @@ class Refusals(FilesTest):
         self.refuses("deep.toml", "[" + levels * "group." + "shape]", "levels of nesting")
         self.refuses("quoted.toml", levels * "'a,#'." + "a = 1", "levels of nesting")
 
-    def test_corners_may_be_parted_by_escaped_line_ends(self):
-        notes = "<geometry><extra><p>0&#10;1&#xD;{}</p></extra></geometry>"
+    def test_corners_may_have_escaped_line_ends_and_notes_may_have_words(self):
+        notes = "<geometry><lines><p>0&#10;1&#xD;{}</p></lines><extra><p>Words</p></extra></geometry>"
         notes = f"<library_geometries>{notes}</library_geometries>"
         self.put("a.dae", collada('<node id="n0"/>', notes.format(2)))
         self.run_program("info a.dae")

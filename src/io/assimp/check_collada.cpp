@@ -12,6 +12,7 @@ namespace twinlight::assimp {
 namespace {
 
 constexpr std::string_view kXmlSpace = " \t\r\n";
+constexpr std::string_view kPrimitives[] = {"lines", "linestrips", "polygons", "polylist", "triangles", "trifans", "tristrips"};
 
 class ColladaCheck {
  public:
@@ -73,9 +74,9 @@ class ColladaCheck {
     if (const std::string_view url = attributes["url"];
         tag == "instance_node" && node != kNone && !url.empty())
       instances_.emplace_back(node, url.substr(1));
-    // Elsewhere, a <p> may be a paragraph of an exporter's notes.
-    if (tag.starts_with("library_")) is_in_geometries_ = tag == "library_geometries";
-    if (tag == "p" && is_in_geometries_ && !is_empty) check_corners();
+    // Outside a primitive, a <p> may be a paragraph of an exporter's notes.
+    if (open_.size() <= primitive_depth_) primitive_depth_ = std::ranges::count(kPrimitives, tag) ? open_.size() : kNone;
+    if (tag == "p" && primitive_depth_ != kNone && !is_empty) check_corners();
     check_promise(attributes["count"]);
     if (!is_empty) open_.push_back(node);
     check_count(double(open_.size() - 1), kDeepestNesting, "levels of nesting or more");
@@ -112,7 +113,7 @@ class ColladaCheck {
   NodeGraph graph_;
   std::map<std::string_view, u32> ids_, names_;
   std::vector<std::pair<u32, std::string_view>> instances_;
-  bool is_in_geometries_ = false;
+  size_t primitive_depth_ = kNone;  // of the one that is open
 };
 
 }  // namespace

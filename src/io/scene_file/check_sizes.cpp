@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -17,21 +18,42 @@ class Census {
  public:
   std::optional<Placements> take(const std::vector<Value>& files) {
     Totals totals;
-    for (const Value& file : files) add_members(file, totals, 0);
+    for (const Value& file : files) add_contents(file, totals, 0);
     return fits_ ? std::optional(std::move(totals.models)) : std::nullopt;
   }
 
  private:
   struct Totals {
-    double things = 0, files = 0;
+    double things = 0, files = 0, noises = 0;
     Placements models;
     // However often one file places another, it reads it once.
     std::set<std::filesystem::path> placed, included;
   };
   struct Part {
-    double things = 0, files = 1;
+    double things = 0, files = 1, noises = 0;
     Placements models;
   };
+
+  static double noises_in(const Value& material) {
+    if (!material || !material.is_table()) return 0;
+    return double(std::ranges::count_if(material.members(), [](const Value& value) { return value.is_table() && value["noise"]; }));
+  }
+
+  void check_noises(const Value& table, const Totals& totals) {
+    if (totals.noises > kMostNoises && std::exchange(fits_, false))
+      table.fail(fmt::format("makes more than {} noise textures", kMostNoises));
+  }
+
+  void add_contents(const Value& file, Totals& totals, size_t depth) {
+    file.attempt([&] {
+      for (const Value& material : file["material"].members())
+        material.attempt([&] {
+          totals.noises += noises_in(material);
+          if (depth == 0) check_noises(material, totals);
+        });
+    });
+    add_members(file, totals, depth);
+  }
 
   void add_members(const Value& group, Totals& totals, size_t depth) {
     for (const char* key : {"camera", "light", "shape", "model", "group"})
@@ -44,6 +66,11 @@ class Census {
     const double before = std::exchange(totals.things, 0);
     Placements models = std::exchange(totals.models, {});
     double copies = 1;
+    table.attempt([&] {
+      if (table.key() == "shape" || table.key() == "model") totals.noises += noises_in(table["material"]);
+      if (table.key() == "model")
+        for (const Value& choice : table["materials"].members()) totals.noises += noises_in(choice);
+    });
     table.attempt([&] {
       if (table.key() == "group")
         add_members(table, totals, depth);
@@ -58,6 +85,7 @@ class Census {
     totals.things = before + copies * std::max(totals.things, 1.0);
     for (const auto& [model, count] : totals.models) models[model] += copies * count;
     totals.models = std::move(models);
+    if (depth == 0) check_noises(table, totals);
     if (depth > 0 || !fits_ || (totals.things <= kMostThings && totals.files <= kMostSceneFiles)) return;
     fits_ = false;
     if (totals.files > kMostSceneFiles)
@@ -71,10 +99,10 @@ class Census {
     if (is_new) {
       Totals own;
       add_file(path, own, depth);
-      entry->second = {own.things, own.files, std::move(own.models)};
+      entry->second = {own.things, own.files, own.noises, std::move(own.models)};
     }
     totals.things = entry->second.things, totals.models = entry->second.models;
-    if (totals.placed.insert(entry->first).second) totals.files += entry->second.files;
+    if (totals.placed.insert(entry->first).second) totals.files += entry->second.files, totals.noises += entry->second.noises;
   }
 
   void add_file(const std::filesystem::path& path, Totals& totals, size_t depth) {
@@ -87,7 +115,7 @@ class Census {
     } catch (const FileError&) {
       return;
     }
-    add_members(*file, totals, depth);
+    add_contents(*file, totals, depth);
     file->attempt([&] {
       for (const Value& name : (*file)["include"].items())
         if (is_scene_file(name.path())) add_file(name.path(), totals, depth + 1);

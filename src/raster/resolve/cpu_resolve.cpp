@@ -1,9 +1,8 @@
-// A thread for each tile. It sorts the tile's fragments into packets of one primitive of one object, so that
-// a packet's lanes share their material and take the same branches. Most pixels see nothing or one
-// opaque element, and those skip the compositor.
+// A thread for each tile, which shades in packets. Most pixels see nothing or one opaque element, and those
+// skip the compositor.
 
-#include "compute/cpu/lane_vectors.h"
 #include "raster/resolve/compositor.h"
+#include "shading/cpu/element_packets.h"
 
 namespace twinlight {
 namespace {
@@ -43,8 +42,7 @@ class TileResolver {
       for (Pixel& pixel : std::span(pixels_, count_))
         steps_.for_each_share(pixel, steps_.view_on_host(view), layer,
                               [&](u32 id, const Share& share) { enqueue(&pixel, id, share); });
-      for (Packet& packet : packets_)
-        if (packet.count > 0) shade(packet);
+      packets_.empty_all([&](Packet& packet) { shade(packet); });
     }
     keep_pixels([&](Pixel& pixel) { return steps_.end(pixel); });
     for (int first = 0; first < count_; first += kLanes) develop(first);
@@ -55,16 +53,12 @@ class TileResolver {
   using Pixel = typename Steps::Pixel;
   using Share = typename Steps::Share;
 
-  struct Packet {
-    ElementOf<Floats> element = {};
-    Vec2Of<Floats> at = Vec2(0);
-    int count = 0;
+  struct Packet : ElementPacket {
     Pixel* pixels[kLanes] = {};
     Share shares[kLanes] = {};
     u32 whole_lanes = 0;  // each is all of its pixel, and has this in place of those two
     size_t on_film[kLanes] = {};
   };
-  static constexpr u32 kOpenPackets = 16;
 
   // A block's keys are one cache line of each sample.
   static constexpr int kBlockWidth = kLanes / kBandRows;
@@ -118,19 +112,8 @@ class TileResolver {
     count_ = kept;
   }
 
-  // Gives the packet in whose last lane the fragment now is.
   Packet& add_lane(u32 id, Vec2 at) {
-    if (id != last_id_) last_id_ = id, last_element_ = Element(steps_.shader.scene, id);
-    const Element& element = last_element_;
-    Packet& packet = packets_[(element.object * 7 + element.primitive_index) % kOpenPackets];
-    if (packet.count > 0 && (packet.element.object != element.object ||
-                             packet.element.primitive_index != element.primitive_index))
-      shade(packet);
-    const int lane = packet.count++;
-    packet.element.object = element.object, packet.element.primitive_index = element.primitive_index;
-    for (int i = 0; i < 3; ++i) packet.element.vertices[i].v[lane] = int(element.vertices[i]);
-    packet.at.x.v[lane] = at.x, packet.at.y.v[lane] = at.y;
-    return packet;
+    return packets_.add(steps_.shader.scene, id, at, [&](Packet& packet) { shade(packet); });
   }
 
   void enqueue_whole(size_t on_film, u32 id, Vec2 at) {
@@ -151,11 +134,7 @@ class TileResolver {
   }
 
   [[gnu::noinline, gnu::flatten]] void shade(Packet& packet) {
-    if (packet.count < kLanes) {  // spare lanes repeat the first
-      const Ints is_used = lane_numbers() < packet.count;
-      for (Ints& vertices : packet.element.vertices) vertices = select(is_used, vertices, vertices[0]);
-      packet.at = select(is_used, packet.at, widened(lane_of(packet.at, 0)));
-    }
+    packet.fill_spare_lanes();
     const FragmentOf<Floats> all =
         shade_lanes(steps_.shader, packet.element, steps_.view_on_host(view_), view_, packet.at);
     const Film& film = steps_.film;
@@ -200,10 +179,8 @@ class TileResolver {
   const Developed<float> blank_;
   Vec2 middle_ = Vec2(0);  // of a pixel's samples
   int view_ = 0, count_ = 0;
-  u32 last_id_ = kNone;
-  Element last_element_ = {};
   Pixel pixels_[kTileWidth * kTileHeight] = {};
-  Packet packets_[kOpenPackets];
+  ElementPackets<Packet> packets_;
 };
 
 template <int kSamples, bool kLayered>
