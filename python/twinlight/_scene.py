@@ -130,7 +130,7 @@ class Scene:
         placement = None if transform is None else affine("transform", transform)
         if placement is not None and not (
             placement.ndim == 2
-            and np.isfinite(placement).all()
+            and (np.abs(placement) <= np.finfo(np.float32).max).all()
             and np.allclose(placement[3], (0, 0, 0, 1), 0, 1e-7)
         ):
             raise UsageError("transform: expected one finite matrix, with 0, 0, 0, 1 as its last row")

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "core/error.h"
 
 namespace twinlight {
@@ -13,14 +15,19 @@ bool looks_numeric(const std::string& word) {
   return !word.empty() && word.find_first_not_of("0123456789+-.,eE") == std::string::npos;
 }
 
-bool suits_a_switch(const std::string& word) {
-  return looks_numeric(word) || word == "on" || word == "off" || word == "true" || word == "false";
+// Anything else may be a folder, such as . or 2024.
+bool suits_the_switch(const std::string& flag, const std::string& word) {
+  if (flag == "--wireframe" && looks_numeric(word))
+    return word.find_first_of("0123456789") != std::string::npos;
+  return word == "on" || word == "off" || word == "true" || word == "false" || word == "0" || word == "1";
 }
 
 void check_commas(const std::string& flag, Words rest) {
   std::vector<std::string> numbers;
   for (const std::string& word : rest) {
-    if (!looks_numeric(word)) break;
+    if (std::error_code error;
+        !looks_numeric(word) || (!numbers.empty() && std::filesystem::is_directory(word, error)))
+      break;
     if (word != ",") numbers.push_back(word.substr(0, word.find_last_not_of(',') + 1));
   }
   if (numbers.size() > 1)
@@ -39,7 +46,7 @@ std::vector<std::string> tidy_arguments(Words words, const HintOf& hint_of) {
       if (words.empty() || words.front().starts_with("--") || hint_of(words.front()))
         throw UsageError(fmt::format("{0} needs a value: {0} {1}", word, *hint));
       if (hint->find(',') != std::string::npos) check_commas(word, words);
-    } else if (hint && !words.empty() && suits_a_switch(words.front())) {
+    } else if (hint && !words.empty() && suits_the_switch(word, words.front())) {
       word += "=" + words.front();
       words = words.subspan(1);
     }

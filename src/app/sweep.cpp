@@ -58,6 +58,8 @@ double milliseconds_of_command(std::vector<std::string> words, const std::string
   if (posix_spawn(&child, "/proc/self/exe", &actions, nullptr, pointers.data(), environ) == 0)
     waitpid(child, &status, 0);
   posix_spawn_file_actions_destroy(&actions);
+  if (!WIFEXITED(status))
+    throw DeviceError("a timed render was killed or could not start, probably for lack of memory");
   if (status != 0) throw DeviceError("a timed render failed: " + std::string(as_text(read_file(log).span())));
   return clock.milliseconds();
 }

@@ -32,8 +32,9 @@ struct BinaryTree {
   BinaryView view() const { return {nodes.data(), parents.data(), leaves, root}; }
 };
 
-/// Calls visit(node) on every inner node, after its children (Karras 2012): a thread climbs from each leaf,
-/// and of the two that reach a node, the second goes on.
+/// Calls visit(node) on every inner node, after its children: a thread climbs from each leaf, and of the two
+/// that reach a node, the second goes on. Karras 2012, "Maximizing Parallelism in the Construction of BVHs,
+/// Octrees, and k-d Trees".
 template <class Visit>
 void bottom_up(Device& device, BinaryView tree, Visit visit) {
   Buffer<u32> arrival_marks(device, tree.leaves);

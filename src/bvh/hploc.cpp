@@ -1,6 +1,7 @@
 // H-PLOC: Benthin, Meister, Barczak, Mehalwal, Tsakok and Kensler 2024, "Hierarchical Parallel
-// Locally-Ordered Clustering". Lanes climb the implicit Morton tree from its leaves (Apetrei 2014).
-// Each range of leaves keeps at most 16 clusters; when two ranges meet, a warp merges nearest neighbours.
+// Locally-Ordered Clustering". Lanes climb the implicit Morton tree from its leaves (Apetrei 2014, "Fast and
+// Simple Agglomerative LBVH Construction"). Each range of leaves keeps at most 16 clusters; when two ranges
+// meet, a warp merges nearest neighbours.
 #include "bvh/nearest_neighbors.h"
 #include "bvh/stages.h"
 
@@ -84,7 +85,8 @@ struct Hploc {
     });
   }
 
-  // One round of PLOC (Meister and Bittner 2018): clusters that choose each other merge.
+  // Clusters that choose each other merge. Meister and Bittner 2018, "Parallel Locally-Ordered Clustering for
+  // Bounding Volume Hierarchy Construction".
   TL_INLINE u32 merge_neighbours(u32 count, u32 side, Scratch& s) const {
     const Box* boxes = s.boxes[side];
     find_nearest(boxes, count, s.nearest);

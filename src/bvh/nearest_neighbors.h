@@ -46,7 +46,7 @@ TL_INLINE void find_nearest(const Box* boxes, u32 count, u32* nearest) {
 
 [[gnu::flatten]] inline void find_nearest(const Box* boxes, u32 count, u32* nearest) {
   constexpr int kNoPair = 0x7fffffff, kRow = kWarpSize + kLanes;
-  const Ints lanes = lane_by_lane<int>([](int lane) { return lane; });
+  const Ints lanes = lane_numbers();
   float sides[6][kRow];
   for (u32 first = 0; first < count + kLanes; first += kLanes) {
     const Ints index = min_of(lanes + int(first), int(count - 1));

@@ -89,21 +89,17 @@ TL_INLINE Box piece_box(const MortonGrid& grid, const Triangle& triangle, u32 pi
   return box;
 }
 
-struct MergeBoxes {
-  TL_INLINE Box operator()(Box a, Box b) const { return merge(a, b); }
-};
-
 }  // namespace
 
 Box bounds_of(Device& device, TriangleList input) {
   const auto box = [=] TL_HOST_DEVICE(u32 i) -> Box { return input.triangles[i].box(); };
-  return reduce(device, input.count, Box::empty(), box, MergeBoxes());
+  return merged_boxes(device, input.count, box);
 }
 
 Box bounds_of(Device& device, const Buffer<Piece>& input) {
   const Piece* pieces = input.data();
   const auto box = [=] TL_HOST_DEVICE(u32 i) -> Box { return pieces[i].box; };
-  return reduce(device, u32(input.size()), Box::empty(), box, MergeBoxes());
+  return merged_boxes(device, u32(input.size()), box);
 }
 
 // Splits are shared out by priority, rounding down. The paper searches for the factor that spends the whole

@@ -10,9 +10,6 @@
 
 namespace twinlight {
 
-/// For kernels that call trace_ray. It leaves 64 registers to a GPU's thread; with fewer, the walk spills.
-inline constexpr int kTraceBlocksPerSm = 8;
-
 /// The direction's length should be within a few powers of ten of 1.
 template <Query kQuery, class AlphaTest = AllSolid>
 TL_INLINE Hit trace_ray(TreeView tree, const Ray& ray, u32 ray_index = 0, const AlphaTest& is_solid = {}) {

@@ -4,7 +4,7 @@ if(TWINLIGHT_HAS_CUDA)
   target_sources(twinlight_host PRIVATE ${joined})
   target_link_libraries(twinlight_host PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
-  target_sources(twinlight_host PRIVATE query_no_gpus.cpp)
+  target_sources(twinlight_host PRIVATE no_gpus.cpp)
 endif()
 
 twinlight_kernels(CPU cpu/executor.cpp cpu/sort.cpp CUDA cuda/executor.cu cuda/sort.cu)

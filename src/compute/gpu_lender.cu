@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <mutex>
-#include <optional>
 #include <set>
 #include <vector>
 
@@ -44,6 +43,12 @@ cudaStream_t as_stream(void* stream) { return stream ? static_cast<cudaStream_t>
 // What a lender shares with its loans.
 struct Ledger {
   explicit Ledger(int gpu) : index(gpu), pool(make_memory_pool(gpu)) {}
+  Ledger(const Ledger&) = delete;
+  ~Ledger() {
+    if (!pool) return;
+    const OnGpu current(index);
+    pool.reset();
+  }
 
   const int index;
   const pid_t process = getpid();
@@ -70,7 +75,12 @@ class GpuLoan final : public Loan {
   GpuLoan(const GpuLoan&) = delete;
 
   ~GpuLoan() override {
-    if (!memory_ || ledger_->process != getpid()) return;
+    if (ledger_->process != getpid()) {  // a forked process cannot call CUDA
+      std::ignore = ledger_->pool.release();
+      std::ignore = filled_->release();
+      return;
+    }
+    if (!memory_) return;
     const std::scoped_lock lock(ledger_->mutex);
     ledger_->returned.push_back(memory_), ledger_->their_streams.merge(streams_);
     if (!ledger_->is_open) ledger_->free_returned();
@@ -115,7 +125,7 @@ class GpuLender final : public Lender {
 
   void begin_call(void* renderer_stream, void* caller_stream) override {
     own_ = as_stream(renderer_stream), caller_ = as_stream(caller_stream);
-    current_.emplace(ledger_->index);
+    auto current = std::make_unique<OnGpu>(ledger_->index);
     const std::scoped_lock lock(ledger_->mutex);
     if (!ended_ || ended_.use_count() > 1)
       ended_ = std::make_shared<Event>(make_event(cudaEventDisableTiming));
@@ -124,6 +134,7 @@ class GpuLender final : public Lender {
     ledger_->their_streams.erase(caller_);
     if (!std::exchange(ledger_->their_streams, {}).empty()) check(cudaDeviceSynchronize());
     for (void* memory : std::exchange(ledger_->returned, {})) check(cudaFreeAsync(memory, own_));
+    current_ = std::move(current);
   }
 
   std::shared_ptr<Loan> lend(size_t bytes) override {
@@ -146,11 +157,14 @@ class GpuLender final : public Lender {
   std::shared_ptr<Ledger> ledger_;
   std::shared_ptr<Event> ended_;
   cudaStream_t own_ = nullptr, caller_ = nullptr;
-  std::optional<OnGpu> current_;
+  std::unique_ptr<OnGpu> current_;
 };
 
 }  // namespace
 
-std::unique_ptr<Lender> make_gpu_lender(int index) { return std::make_unique<GpuLender>(index); }
+std::unique_ptr<Lender> make_gpu_lender(int index) {
+  const OnGpu current(index);
+  return std::make_unique<GpuLender>(index);
+}
 
 }  // namespace twinlight

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compute/buffer.h"
+#include "core/geometry.h"
 
 #ifdef __CUDACC__
 #include <thrust/iterator/counting_iterator.h>
@@ -34,6 +35,15 @@ T reduce(Device& device, u32 count, T identity, Map map, Combine combine) {
   for (const T& own : of_thread) identity = combine(identity, own);
   return identity;
 #endif
+}
+
+struct MergeBoxes {
+  TL_INLINE Box operator()(Box a, Box b) const { return merge(a, b); }
+};
+
+template <class BoxOf>
+Box merged_boxes(Device& device, u32 count, BoxOf box_of) {
+  return reduce(device, count, Box::empty(), box_of, MergeBoxes());
 }
 
 }  // namespace twinlight

@@ -45,6 +45,14 @@ bool is_affine(const DMat4& matrix) {
   return glm::length(glm::transpose(matrix)[3] - DVec4(0, 0, 0, 1)) < 1e-6;
 }
 
+std::optional<std::filesystem::file_time_type> time_of_file(const std::optional<EnvironmentChoice>& choice) {
+  const auto* path = choice ? std::get_if<std::filesystem::path>(&*choice) : nullptr;
+  if (!path) return std::nullopt;
+  std::error_code error;
+  const auto time = last_write_time(*path, error);
+  return error ? std::nullopt : std::optional(time);
+}
+
 }  // namespace
 
 EditedScene::EditedScene(Input input)
@@ -123,8 +131,8 @@ void EditedScene::set_material(u32 number, const std::string& keys, const Warn& 
   Material& material = scene_->materials[material_at(number)];
   const Material changed = scene_file::changed_material(material, keys, *scene_, warn);
   const SceneChanges changes = changes_between(material, changed);
-  if (changed.emission != material.emission) made_to_glow_.insert(number);
-  if (largest(changed.emission) == 0) made_to_glow_.erase(number);
+  if (changed.emission != material.emission || !material.glows()) made_to_glow_.insert(number);
+  if (!changed.glows()) made_to_glow_.erase(number);
   material = changed;
   if (changes.textures) drop_unused_textures(*scene_);
   note(changes);
@@ -140,12 +148,19 @@ void EditedScene::clear_lights() {
   note({});
 }
 
+bool EditedScene::is_environment_rewritten() const {
+  const auto time = time_of_file(replacement_);
+  return time && time != replacement_time_;
+}
+
 void EditedScene::follow(const Settings& settings) {
   if (const std::optional<EnvironmentChoice> wanted = replacing_environment(settings, own_light());
-      wanted != replacement_) {
+      wanted != replacement_ || is_environment_rewritten()) {
+    const auto time = time_of_file(wanted);
     std::optional<Environment> next = wanted ? make_environment(*wanted) : std::move(own_environment_);
     if (!replacement_) own_environment_ = std::move(scene_->environment);
     scene_->environment = std::move(next), replacement_ = wanted;
+    replacement_time_ = time;
     note({.environment = true});
   }
   show_sun(!replacement_);

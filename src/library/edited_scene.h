@@ -29,6 +29,7 @@ class EditedScene {
   void clear_lights();
   /// Gives it the environment and the pose that the settings ask for.
   void follow(const Settings& settings);
+  bool is_environment_rewritten() const;
   void pose_at(double seconds);
   /// The caller has posed it, and told the renderer.
   void note_pose(double seconds) { seconds_ = seconds; }
@@ -51,6 +52,7 @@ class EditedScene {
   std::shared_ptr<Scene> scene_;
   bool shows_sun_ = false;  // as the last light
   std::optional<EnvironmentChoice> replacement_;
+  std::optional<std::filesystem::file_time_type> replacement_time_;
   std::optional<Environment> own_environment_;  // while it is replaced
   double seconds_ = 0;
   u64 revision_ = 0;

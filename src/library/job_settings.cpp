@@ -34,6 +34,15 @@ Settings settings_from(const Options& options) {
   return settings;
 }
 
+void refuse_beside_cameras(const Job& job) {
+  if (!job.cameras) return;
+  refuse_options(job.options, {"camera", "pose", "eye", "target", "up", "frames", "fps", "turntable"},
+                 "cannot be given with cameras");
+  if (!job.cameras->intrinsics.empty() || !job.cameras->projections.empty())
+    refuse_options(job.options, {"fov-y", "ortho-height", "intrinsics", "f-stop"},
+                   "cannot be given with cameras that have a projection");
+}
+
 Settings settings_from(const Job& job, const Options& defaults, const Options& of_input) {
   refuse_options(job.options, {"device", "threads", "variant", "animation", "strict"},
                  "is chosen when the scene is loaded");
@@ -42,11 +51,7 @@ Settings settings_from(const Job& job, const Options& defaults, const Options& o
   settings = with_defaults(std::move(settings), of_input);
   if (!job.cameras) return settings;
 
-  refuse_options(job.options, {"camera", "pose", "eye", "target", "up", "frames", "fps", "turntable"},
-                 "cannot be given with cameras");
-  if (!job.cameras->intrinsics.empty() || !job.cameras->projections.empty())
-    refuse_options(job.options, {"fov-y", "ortho-height", "intrinsics", "f-stop"},
-                   "cannot be given with cameras that have a projection");
+  refuse_beside_cameras(job);
   CameraSettings& camera = settings.camera;
   if (!job.cameras->intrinsics.empty() && !camera.size)
     throw UsageError("cameras with intrinsics need the --size that those are for");

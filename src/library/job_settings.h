@@ -17,4 +17,7 @@ PassSet passes_named(std::span<const std::string> names);
 /// Where warnings go: into an error, to the given listener, or else to stderr.
 Warn warner(bool is_strict, Warn given);
 
+/// Throws UsageError for options that the job's cameras would override.
+void refuse_beside_cameras(const Job& job);
+
 }  // namespace twinlight

@@ -82,10 +82,8 @@ Input LiveScene::load(const std::filesystem::path& input, const Settings& settin
 
 void LiveScene::start(Renderer renderer) {
   renderer_.emplace(std::move(renderer));
-#ifdef TWINLIGHT_HAS_CUDA
-  if (const std::optional<int> index = gpu()) lender_ = make_gpu_lender(*index);
-#endif
-  if (!lender_) lender_ = make_host_lender();
+  const std::optional<int> index = gpu();
+  lender_ = index ? make_gpu_lender(*index) : make_host_lender();
 }
 
 std::optional<int> LiveScene::gpu() const {
@@ -96,10 +94,12 @@ std::optional<int> LiveScene::gpu() const {
 void LiveScene::update_renderer() {
   Scene& scene = *edits_.scene();
   if (const std::optional<SceneChanges>& changes = edits_.changes()) {
-    if (changes->shapes) fetch_vertices();
-    // A renderer that fails drops its scene.
-    std::exchange(is_loaded_, false) ? renderer_->update(edits_.scene(), *changes)
-                                     : renderer_->load(edits_.scene());
+    // A renderer that runs out of memory drops its scene, and with it the moved vertices.
+    if (changes->shapes || changes->textures || changes->environment) fetch_vertices();
+    if (std::exchange(is_loaded_, false))
+      renderer_->update(edits_.scene(), *changes);
+    else
+      renderer_->load(edits_.scene());
     is_loaded_ = true, edits_.forget_changes();
   }
   for (const u32 mesh : std::exchange(unsmoothed_meshes_, {})) {
@@ -110,7 +110,7 @@ void LiveScene::update_renderer() {
 
 void LiveScene::fetch_vertices(bool only_of_lamps) {
   Scene& scene = *edits_.scene();
-  const auto glows = [&](const Primitive& p) { return largest(scene.materials[p.material].emission) > 0; };
+  const auto glows = [&](const Primitive& p) { return scene.materials[p.material].glows(); };
   std::erase_if(moved_meshes_, [&](u32 mesh) {
     if (!is_loaded_) return true;
     if (only_of_lamps && std::ranges::none_of(scene.meshes[mesh].primitives, glows)) return false;
@@ -157,7 +157,7 @@ void LiveScene::set_vertices(u32 number, std::span<const float> vertices, std::s
 Shot& LiveScene::plan(const Job& job) {
   const PassSet passes = passes_named(job.passes);
   if (!plan_ || !plan_->serves_again || job.cameras || plan_->revision != edits_.revision() ||
-      plan_->options != job.options) {
+      plan_->options != job.options || edits_.is_environment_rewritten()) {
     plan_.reset();
     Settings settings = settings_from(job, defaults_, options_of_input_);
     const Scene& scene = *edits_.scene();
@@ -168,7 +168,8 @@ Shot& LiveScene::plan(const Job& job) {
     edits_.follow(settings);
     if (frames_the_scene(settings, scene)) fetch_vertices();
     Shot shot = plan_shot_of(edits_.scene(), edits_.own_light(), std::move(settings));
-    const bool serves_again = !job.cameras && !shot.settings.time.is_sequence;
+    const bool serves_again =
+        !job.cameras && !shot.settings.time.is_sequence && !shot.settings.camera.pose_file;
     plan_ = {job.options, serves_again, edits_.revision(), std::move(shot)};
   }
   plan_->shot.request.passes = passes;
@@ -188,6 +189,10 @@ void LiveScene::look_ahead(Shot& shot, bool has_cameras) {
   if (meters && !metered_stops_) metered_stops_ = meter_preview(*renderer_, shot).stops;
   if (meters) shot.request.exposure_stops = *metered_stops_;
 }
+
+static_assert(int(Array::Type::uint8) == int(ChannelType::uint8) &&
+              int(Array::Type::uint32) == int(ChannelType::uint32) &&
+              int(Array::Type::float32) == int(ChannelType::float32));
 
 Array LiveScene::lend(ChannelType type, std::vector<size_t> shape) {
   Array array = {Array::Type(type), std::move(shape), gpu()};
@@ -224,8 +229,14 @@ Frame LiveScene::render(const Job& job) {
 
   for (u32 step = 0; step < steps; ++step) {
     if (step > 0) {
-      if (shot.timeline.plays()) fetch_vertices(), edits_.note_pose(shot.timeline.time_of(step));
-      go_to_frame(step, shot, *renderer_), cameras = {shot.camera};
+      if (shot.timeline.plays()) {
+        fetch_vertices();
+        edits_.note_pose(shot.timeline.time_of(step));
+        is_loaded_ = false;  // if the update fails
+      }
+      go_to_frame(step, shot, *renderer_);
+      is_loaded_ = true;
+      cameras = {shot.camera};
       for (size_t pass = 0; pass < kPassCount; ++pass)
         request.targets[pass] = static_cast<u8*>(request.targets[pass]) + bytes_of_step[pass];
     }

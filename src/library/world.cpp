@@ -36,6 +36,7 @@ Frame render(const std::filesystem::path& input, const Job& job, const Warn& war
   const ForkGuard guard;
   if (input.empty()) throw UsageError("the input's name is empty");
   const Settings settings = settings_from(job.options);
+  refuse_beside_cameras(job);
   Frame frame;
   falling_back_to_cpu(settings, warner(settings.strict, warn), [&](bool on_cpu) {
     Options options = job.options;

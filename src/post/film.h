@@ -52,6 +52,14 @@ struct Film {
   size_t pixel_count(const FilmRegion& region) const {
     return size_t(width) * region.row_count * region.view_count;
   }
+  /// Without the views before this one.
+  Film from_view(int view) const {
+    Film rest = *this;
+    const auto skip = [&](auto*&... arrays) { ((arrays += arrays ? pixel(0, 0, view) : 0), ...); };
+    skip(rest.display, rest.color, rest.depth, rest.distance, rest.normal, rest.normal_camera, rest.position,
+         rest.albedo, rest.id, rest.material, rest.triangle);
+    return rest;
+  }
   TL_INLINE bool wants_color() const { return display || color; }
   TL_INLINE bool wants_normals() const { return normal || normal_camera; }
   TL_INLINE bool wants_place() const { return depth || distance || position; }

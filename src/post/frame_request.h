@@ -66,6 +66,9 @@ struct FrameRequest {
   std::array<void*, kPassCount> targets = {};
   bool waits = true;  // otherwise the frame may still be in the device's stream when render() returns
 
+  bool is_shaded() const {
+    return passes.has(Pass::display) || passes.has(Pass::color) || passes.has(Pass::albedo);
+  }
   bool is_denoised(Pass pass) const { return passes.has(pass) && denoised.has(pass); }
   bool is_denoised() const { return is_denoised(Pass::display) || is_denoised(Pass::color); }
 };

@@ -33,7 +33,8 @@ TL_INLINE Vec3 aces_tone(Vec3 color) {
   return back.to_local((c * (c + 0.0245786f) - 0.000090537f) / (c * (0.983729f * c + 0.432951f) + 0.238081f));
 }
 
-/// Troy Sobotka's AgX, with Benjamin Wrensch's polynomial for its contrast curve (2023).
+/// Troy Sobotka's AgX, with Benjamin Wrensch's polynomial for its contrast curve (2023, "Minimal AgX
+/// Implementation").
 TL_INLINE Vec3 agx_tone(Vec3 color) {
   const Basis inset = {{0.8424791f, 0.0784336f, 0.0792237f},
                        {0.0423282f, 0.8784686f, 0.0791661f},

@@ -12,11 +12,6 @@ constexpr size_t kCostOfLayers = 8;
 // A CPU is faster on a batch of views that stays in its caches.
 constexpr size_t kKeysPerCpuBatch = size_t(1) << 21;
 
-bool is_shaded(const FrameRequest& request) {
-  return request.passes.has(Pass::display) || request.passes.has(Pass::color) ||
-         request.passes.has(Pass::albedo);
-}
-
 DrawStyle style_of(const FrameRequest& request) {
   return {request.two_sided, {request.point_size, request.line_width}, request.limits.queued_triangles};
 }
@@ -70,7 +65,7 @@ void Rasterizer::prepare(const FrameRequest& request) {
   if (!visibility_) visibility_.emplace(device_, scene_);
   for (const u32 mesh : bent_meshes_) visibility_->refit(mesh);
   bent_meshes_.clear();
-  if (request.mode != Mode::raster || !is_shaded(request)) return;
+  if (request.mode != Mode::raster || !request.is_shaded()) return;
   if (!textures_) textures_.emplace(device_, scene_.textures());
   if (!blurred_environment_) blurred_environment_ = blur_environment(device_, scene_.view().environment);
   if (!lights_) lights_.emplace(device_, scene_, *blurred_environment_);
@@ -106,7 +101,7 @@ Rasterizer::Split Rasterizer::split_of(const FrameRequest& request, size_t sheet
   const size_t view_keys = Canvas::keys_per_sheet(request.width, request.height) * sheets;
   const size_t views =
       (Device::kIsGpu ? budget : min_of(budget, kKeysPerCpuBatch)) / (view_keys * sample_cost);
-  return {clamp_to<size_t>(views, 1, Visibility::kMostSheets / sheets),
+  return {clamp_to<size_t>(views, 1, Canvas::kMostSheets / sheets),
           int(clamp_to<size_t>(tile_rows, 1, kMaxImageSide)) * kTileSize};
 }
 
@@ -133,13 +128,13 @@ void Rasterizer::find_ids(std::span<const View> views, const FrameRequest& reque
 
 bool Rasterizer::render_all(std::span<const View> views, const FrameRequest& request, const Film& film,
                             const Progress& progress) {
-  if (is_shaded(request) && pattern_.size() != request.samples) pattern_ = sample_pattern(request.samples);
+  if (request.is_shaded() && pattern_.size() != request.samples) pattern_ = sample_pattern(request.samples);
   const Frame frame = {views, request, film, style_of(request),
                        film.wants_centers() ? views_.assign(device_, views) : nullptr};
   const bool has_shadows = request.shadows && film.wants_color() && shadow_maps_;
 
   const auto [batch_limit, rows] =
-      split_of(request, is_shaded(request) ? min_of<u32>(request.samples, kGroupSamples) : 1);
+      split_of(request, request.is_shaded() ? min_of<u32>(request.samples, kGroupSamples) : 1);
   const size_t batch = has_shadows ? min_of<size_t>(batch_limit, shadow_maps_->most_views()) : batch_limit;
 
   const double total = double(views.size()) * film.height * request.samples;
@@ -166,7 +161,7 @@ bool Rasterizer::render_region(const Frame& frame, FilmRegion region, const Shad
                                const std::function<bool(size_t)>& goes_on_after) {
   const FrameRequest& request = frame.request;
   std::optional<Canvas> centers;
-  if (is_shaded(request)) {
+  if (request.is_shaded()) {
     const size_t groups = divide_up<size_t>(pattern_.size(), kGroupSamples);
     ResolveJob job = {{scene_.view(), textures_->sampler(), lights_->lighting, 1 / std::sqrt(float(groups)),
                        request.wireframe_width, frame.film.wants_color()}};
@@ -193,7 +188,7 @@ bool Rasterizer::render_region(const Frame& frame, FilmRegion region, const Shad
   const Vec2 center(0);
   if (frame.film.wants_centers())
     write_centers(frame, region, centers ? *centers : draw(frame, region, {&center, 1}));
-  return is_shaded(request) || goes_on_after(request.samples);
+  return request.is_shaded() || goes_on_after(request.samples);
 }
 
 Canvas Rasterizer::draw(const Frame& frame, FilmRegion region, std::span<const Vec2> offsets) {

@@ -23,9 +23,8 @@ double seconds_on_cpu(double nanoseconds, int threads) {
 
 double nanoseconds_of_picture(const FrameRequest& request, double share_seen) {
   const bool is_denoised = request.mode != Mode::raster && request.is_denoised();
-  const bool is_shaded = request.passes.has(Pass::display) || request.passes.has(Pass::color) ||
-                         request.passes.has(Pass::albedo);
-  const double per_pixel = is_shaded ? request.samples * kPerSample[size_t(request.mode)] : kPerSample[0];
+  const double per_pixel =
+      request.is_shaded() ? request.samples * kPerSample[size_t(request.mode)] : kPerSample[0];
   return double(request.width) * request.height * (per_pixel * share_seen + is_denoised * kPerDenoisedPixel);
 }
 

@@ -18,27 +18,22 @@ class Pipeline final : public Backend {
 
   void load(std::shared_ptr<const Scene> scene) override {
     device_.make_current();
-    loaded_.reset();
+    drop_scene();
     loaded_.emplace(device_, std::move(scene));
     device_.synchronize();
   }
 
   void update(std::shared_ptr<const Scene> scene, const SceneChanges& changes) override {
     use_scene();
-    const size_t count = (scene ? *scene : loaded_->scene.source()).objects.size();
-    for (const ObjectMove& move : changes.moves)
-      if (move.object >= count)
-        throw UsageError("cannot move object " + std::to_string(move.object) + ": the scene has " +
-                         std::to_string(count) + ", counted from 0");
     // A frame may still be reading texture objects, whose end is not ordered in the stream.
     if (changes.textures || changes.environment) device_.synchronize();
     loaded_->note(changes);
     try {
-      if (scene) loaded_->scene.update(device_, std::move(scene), changes);
+      loaded_->scene.update(device_, std::move(scene), changes);
       loaded_->scene.move_objects(device_, changes.moves);
       follow_with_origin();
     } catch (...) {
-      loaded_.reset();  // half a scene must not be drawn
+      drop_scene();  // half a scene must not be drawn
       throw;
     }
   }
@@ -128,6 +123,11 @@ class Pipeline final : public Backend {
     PathTracer path_tracer;
     Rasterizer rasterizer;
   };
+
+  void drop_scene() {
+    device_.synchronize();
+    loaded_.reset();
+  }
 
   void follow_with_origin() {
     if (!loaded_->scene.follow_with_origin(device_)) return;

@@ -37,14 +37,6 @@ void Renderer::update(std::shared_ptr<const Scene> scene, const SceneChanges& ch
   backend_->update(std::move(scene), changes);
 }
 
-void Renderer::move_objects(std::span<const ObjectMove> moves) {
-  for (const ObjectMove& move : moves)
-    for (int column = 0; column < 4; ++column)
-      if (!std::isfinite(glm::length(move.to_world[column])))
-        throw UsageError(fmt::format("cannot move object {}: the transform is not finite", move.object));
-  if (!moves.empty()) backend_->update(nullptr, {.moves = {moves.begin(), moves.end()}});
-}
-
 void Renderer::move_vertices(u32 mesh, const Vec3* positions, const Vec3* normals) {
   backend_->move_vertices(mesh, positions, normals);
 }

@@ -32,11 +32,6 @@ class Renderer {
   /// which must not change at any other time.
   void update(std::shared_ptr<const Scene> scene, const SceneChanges& changes);
 
-  /// Gives objects new places, until the scene is loaded again. The Scene itself is not changed. What was
-  /// built for the meshes is kept. Throws UsageError, and moves nothing, if an object is absent or a number
-  /// is not finite.
-  void move_objects(std::span<const ObjectMove> moves);
-
   /// Gives a mesh's loose vertices new places, until the shapes change. The arrays may be in the memory of
   /// the host or of the device. If the mesh has normals and these are null, they follow from the triangles.
   /// The Scene itself is not changed, though `raster` reads the vertices of lamps there. Throws UsageError,

@@ -85,7 +85,8 @@ Shot load_shot(const std::filesystem::path& input, const Settings& settings, con
   const TimeSettings& time = settings.time;
   if (!time.is_sequence && (time.frames > 1u || time.frames_per_second || time.turntable))
     throw UsageError(
-        "--frames, --fps and --turntable make a sequence, which needs {frame:04} in each output's name");
+        "--frames, --fps and --turntable make a sequence, which needs `render` and {frame:04} in each "
+        "output's name");
   Shot shot = plan_shot(load_for(input, settings, warn, cache), settings, cache);
   warn_of_idle_options(shot, warn);
   return shot;

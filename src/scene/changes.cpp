@@ -31,9 +31,10 @@ std::vector<u32> textures_of(const Material& material) {
 
 bool have_same_shapes(const Scene& a, const Scene& b) {
   const auto have_same_primitives = [&](const Mesh& first, const Mesh& second) {
-    return std::ranges::equal(
-        first.primitives, second.primitives,
-        [&](const Primitive& p, const Primitive& q) { return shape_of(p, a) == shape_of(q, b); });
+    return first.input_numbers == second.input_numbers &&
+           std::ranges::equal(
+               first.primitives, second.primitives,
+               [&](const Primitive& p, const Primitive& q) { return shape_of(p, a) == shape_of(q, b); });
   };
   return std::ranges::equal(a.meshes, b.meshes, have_same_primitives) &&
          std::ranges::equal(a.objects, b.objects, {}, &Object::mesh, &Object::mesh) &&

@@ -95,12 +95,12 @@ u64 count_elements(const Scene& scene, Topology topology) {
 }
 
 bool has_emitters(const Scene& scene) {
-  return any_placed(scene, [](const Material& material) { return largest(material.emission) > 0; });
+  return any_placed(scene, [](const Material& material) { return material.glows(); });
 }
 
 bool has_lamps(const Scene& scene) {
   return any_placed(scene, [](const Material& material) {
-    return largest(material.emission) > (material.emission_texture.texture == kNone ? 0 : 1);
+    return material.glows() && (material.emission_texture.texture == kNone || largest(material.emission) > 1);
   });
 }
 

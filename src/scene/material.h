@@ -71,6 +71,7 @@ struct alignas(16) Material {
   TextureSlot anisotropy_texture;      // a direction in red and green, and the strength in blue
 
   TL_INLINE bool is_glass() const { return transmission > 0 && !unlit; }
+  TL_INLINE bool glows() const { return largest(emission) > 0 && !unlit; }
   TL_INLINE bool has_volume() const { return thickness > 0; }
   TL_INLINE bool is_thin_glass() const { return is_glass() && !has_volume(); }
   TL_INLINE bool has_sheen() const { return largest(sheen_color) > 0; }

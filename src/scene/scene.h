@@ -43,6 +43,9 @@ struct LooseVertices {
 struct Mesh {
   std::vector<Primitive> primitives;
   std::optional<LooseVertices> loose;
+  /// Where each element stood in its file, if a reader has sorted them into primitives. Those past its end
+  /// stand where they are.
+  std::vector<u32> input_numbers;
 };
 
 /// RGBA with a byte a channel, red lowest, and straight alpha. The first row is at v = 0.

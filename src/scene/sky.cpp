@@ -41,6 +41,7 @@ Vec3 scattered(const Sky& sky, Vec3 to_sun, Vec3 direction) {
   const float cosine = dot(direction, to_sun), view_mass = air_mass(direction.y),
               sun_mass = air_mass(to_sun.y);
   const float rayleigh = 0.75f * (1 + square(cosine));
+  // Henyey and Greenstein 1941, "Diffuse Radiation in the Galaxy".
   const float henyey_greenstein =
       (1 - square(kForward)) / std::pow(1 + square(kForward) - 2 * kForward * cosine, 1.5f);
   const Vec3 depth = depth_of(sky);

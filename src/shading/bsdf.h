@@ -103,6 +103,5 @@ class BsdfOf {
     return select(must_bend, select(dot(bent, up) > 1e-3f, bent, up), surface.normal);
   }
 };
-using Bsdf = BsdfOf<float>;
 
 }  // namespace twinlight

@@ -31,7 +31,7 @@ struct LabelsAndPlace : CenterPass {
   TL_INLINE ValuesOf<F> values(const ElementOf<F>& element, const View& view, Vec2Of<F> at) const {
     const PrimitiveLayout& primitive = element.primitive(scene);
     ValuesOf<F> found = {IndexOf<F>(element.object + 1), IndexOf<F>(primitive.material + 1),
-                         element.number + 1};
+                         element.label(scene)};
     if (film.wants_place()) {
       const PixelRayOf<F> ray = view.ray_through(at);
       found.depth = meet(element.in_world(scene), primitive.topology, view, ray).depth;

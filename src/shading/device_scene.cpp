@@ -90,6 +90,19 @@ const Aligned<T>* aligned(const T* array) {
   return reinterpret_cast<const Aligned<T>*>(array);
 }
 
+std::vector<u32> input_numbers_of(const Scene& scene) {
+  if (std::ranges::all_of(scene.meshes, [](const Mesh& mesh) { return mesh.input_numbers.empty(); }))
+    return {};
+  std::vector<u32> numbers;
+  for (const Mesh& mesh : scene.meshes) {
+    u32 element = 0;
+    for (const Primitive& primitive : mesh.primitives)
+      for (u32 i = 0; i < primitive.element_count; ++i, ++element)
+        numbers.push_back(element < mesh.input_numbers.size() ? mesh.input_numbers[element] : element);
+  }
+  return numbers;
+}
+
 }  // namespace
 
 DeviceScene::DeviceScene(Device& device, std::shared_ptr<const Scene> scene) : shape_arrays_(device) {
@@ -101,7 +114,7 @@ void DeviceScene::update(Device& device, std::shared_ptr<const Scene> scene, con
   if (changes.materials || changes.textures) upload_materials(device, changes.textures);
   if (changes.shapes) {
     shape_arrays_ = Workspace(device);
-    meshes_.clear(), moved_.clear(), has_strokes_ = false, view_.guide_shift = 0;
+    meshes_.clear(), has_strokes_ = false, view_.guide_shift = 0;
     upload_meshes(device);
     place_objects();
   }
@@ -145,6 +158,7 @@ void DeviceScene::upload_meshes(Device& device) {
     own.element_count = element_count - own.first_element;
   }
 
+  view_.input_numbers = shape_arrays_.copy_of(input_numbers_of(scene));
   view_.positions = shape_arrays_.copy_of(scene.positions);
   view_.normals = shape_arrays_.copy_of(scene.normals);
   view_.tangents = aligned(shape_arrays_.copy_of(scene.tangents));
@@ -160,7 +174,8 @@ void DeviceScene::upload_meshes(Device& device) {
 DVec3 DeviceScene::best_origin() const {
   Bounds all;
   for (u32 i = 0; i < source_->objects.size(); ++i)
-    all.add(around_corners(meshes_[source_->objects[i].mesh].box, to_world(i)));
+    if (!is_hidden_by(to_world(i)))
+      all.add(around_corners(meshes_[source_->objects[i].mesh].box, to_world(i)));
   if (all.is_empty() || glm::length(all.center()) <= kFarAway * glm::length(all.high - all.low))
     return DVec3(0);
   return Vec3(all.center());  // a float holds it exactly
@@ -214,18 +229,14 @@ void DeviceScene::place_object(u32 object) {
 
 void DeviceScene::find_bounds() {
   Box all = Box::empty();
-  for (const Box& box : object_boxes_) all = merge(all, box);
+  for (size_t i = 0; i < objects_.size(); ++i)
+    if (objects_[i].stretch > 0) all = merge(all, object_boxes_[i]);
   bounds_ = all.is_empty() ? Box{} : all;
-}
-
-const DMat4& DeviceScene::to_world(u32 object) const {
-  const auto moved = moved_.find(object);
-  return moved != moved_.end() ? moved->second : source_->objects[object].to_world;
 }
 
 void DeviceScene::move_objects(Device& device, std::span<const ObjectMove> moves) {
   if (moves.empty()) return;
-  for (const ObjectMove& move : moves) moved_[move.object] = move.to_world, place_object(move.object);
+  for (const ObjectMove& move : moves) place_object(move.object);
   find_bounds();
   const auto [first, last] = std::ranges::minmax(moves, {}, &ObjectMove::object);
   device.copy(objects_on_device_ + first.object, &objects_[first.object], last.object + 1 - first.object);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <memory>
-#include <unordered_map>
 
 #include "compute/buffer.h"
 #include "scene/changes.h"
@@ -33,8 +32,7 @@ class DeviceScene {
   void move_vertices(Device& device, u32 mesh, const Vec3* positions, const Vec3* normals, const Box& box);
   /// Moves origin() if the scene has moved far from it, and tells whether it did.
   bool follow_with_origin(Device& device);
-  /// Where an object is now. The source still says where it was at first.
-  const DMat4& to_world(u32 object) const;
+  const DMat4& to_world(u32 object) const { return source_->objects[object].to_world; }
 
   const Scene& source() const { return *source_; }
   const SceneView& view() const { return view_; }
@@ -76,7 +74,6 @@ class DeviceScene {
   std::vector<Box> object_boxes_;
   std::vector<PlacedObject> objects_;
   PlacedObject* objects_on_device_ = nullptr;
-  std::unordered_map<u32, DMat4> moved_;
   std::vector<MeshRange> meshes_;
 
   bool has_strokes_ = false;

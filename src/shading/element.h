@@ -29,6 +29,12 @@ struct ElementOf {
     return {{corner(0), corner(1), corner(2)}};
   }
 
+  /// As the `triangle` pass gives it.
+  TL_INLINE IndexOf<F> label(const SceneView& scene) const {
+    if (!scene.input_numbers) return number + 1;
+    return gather(scene.input_numbers + scene.objects[object].first_element, number) + 1;
+  }
+
   TL_INLINE const PrimitiveLayout& primitive(const SceneView& scene) const {
     return scene.primitives[primitive_index];
   }

@@ -86,7 +86,8 @@ TL_INLINE float thin_roughness(float roughness, float ior) { return roughness * 
 
 TL_INLINE float head_on_reflectance(float ior) { return square((ior - 1) / (ior + 1)); }
 
-/// How far Fresnel reflectance has risen from its head-on to its grazing value. Schlick 1994.
+/// How far Fresnel reflectance has risen from its head-on to its grazing value. Schlick 1994, "An Inexpensive
+/// BRDF Model for Physically-based Rendering".
 template <Real F = float>
 TL_INLINE F schlick_weight(F cosine) {
   const F m = saturate(1 - cosine);

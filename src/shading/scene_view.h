@@ -49,6 +49,7 @@ struct SceneView {
   const u32* object_guide;  // the object that holds id i << guide_shift
   int guide_shift;
   const Corners* elements;
+  const u32* input_numbers;  // of each of those; null if no mesh has any
   const PrimitiveLayout* primitives;
   const Vec3 *positions, *normals;
   const Aligned<Vec4>*tangents, *colors;

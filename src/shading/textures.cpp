@@ -56,7 +56,7 @@ struct Shrink {
   }
 };
 
-// Samplers give only colours.
+// Samplers return only red, green and blue, so alpha is copied there.
 struct AlphaToGrey {
   u32* texels;
 

@@ -20,12 +20,8 @@ struct BoxOfPoint {
   }
 };
 
-struct MergeTwoBoxes {
-  TL_INLINE Box operator()(const Box& a, const Box& b) const { return merge(a, b); }
-};
-
 Box checked_box(Device& device, const Vec3* points, u32 count, const char* name) {
-  const Box box = reduce(device, count, Box::empty(), BoxOfPoint{points}, MergeTwoBoxes());
+  const Box box = merged_boxes(device, count, BoxOfPoint{points});
   if (count > 0 && !(max_of(largest(abs_of(box.low)), largest(abs_of(box.high))) < kInfinity))
     throw UsageError(std::string(name) + ": some are NaN or infinite");
   return box;
@@ -39,6 +35,7 @@ struct SmoothNormal {
   Vec3* normals;
 
   TL_INLINE void operator()(u32 vertex) const {
+    if (starts[vertex] == starts[vertex + 1]) return;  // points and lines keep theirs
     Vec3 sum(0);
     for (u32 i = starts[vertex]; i < starts[vertex + 1]; ++i) {
       const Corners corners = scene.elements[elements[i]];

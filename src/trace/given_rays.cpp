@@ -16,9 +16,11 @@ struct MakeGivenRay {
   Ray* rays;
 
   TL_INLINE void operator()(u32 i) const {
-    const Vec3 origin = origins[i] - scene_origin, direction = unit_at_any_scale(directions[i]);
+    // unit() would not give the same bits on both devices.
+    const Vec3 scaled = directions[i] / largest(abs_of(directions[i]));
+    const Vec3 origin = origins[i] - scene_origin, direction = scaled / length(scaled);
     const Vec3 sizes = abs_of(origin) + abs_of(direction);
-    const bool is_usable = sizes.x + sizes.y + sizes.z < kInfinity && length_squared(direction) > 0.5f;
+    const bool is_usable = sizes.x + sizes.y + sizes.z < kInfinity;
     rays[i] = is_usable ? Ray{origin, max_distance, direction, 0} : Ray{Vec3(0), 0, {0, 0, 1}, 0};
   }
 };
@@ -43,7 +45,7 @@ struct AnswerGivenRay {
     to.distance[at] = hit.t, to.barycentric[at] = place.at;
     to.position[at] = interpolate(triangle.v[0], triangle.v[1], triangle.v[2], place.at) + scene.origin;
     to.normal[at] = SurfacePoint(scene, sampler, element, place).normal(triangle, -rays[i].direction);
-    to.id[at] = element.object + 1, to.triangle[at] = element.number + 1;
+    to.id[at] = element.object + 1, to.triangle[at] = element.label(scene);
     to.material[at] = element.primitive(scene).material + 1;
   }
 };

@@ -48,7 +48,7 @@ LightTables::LightTables(Device& device, const DeviceScene& scene, const Environ
   sampler_.environment = environment;
 
   const auto has_size = [](const Light& light) { return PunctualLight::of(light, DVec3(0)).radius > 0; };
-  const auto shines = [](const Material& m) { return m.unlit || largest(m.emission) > 0; };
+  const auto shines = [](const Material& m) { return m.unlit || m.glows(); };
   sampler_.has_sized_lights = std::ranges::any_of(source.lights, has_size);
   sampler_.can_be_met =
       sampler_.has_sized_lights || source.environment || std::ranges::any_of(source.materials, shines);

@@ -76,7 +76,7 @@ class PathHit {
   }
 
   TL_INLINE void meet_emitter(const Material& material, Mask is_front) const {
-    if (is_first() || largest(material.emission) == 0) return;
+    if (is_first() || !material.glows()) return;
     const auto weighed = [&](const LightReceiver& from, const Ray& ray, const PathState& path, Hit hit) {
       hit.t += path.beyond_receiver();
       // Unfiltered, as the light sampler sees it: the two ways must weigh the same light.

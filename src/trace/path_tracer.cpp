@@ -12,15 +12,11 @@
 namespace twinlight {
 namespace {
 
-bool wants_paths(const PassSet& passes) {
-  return passes.has(Pass::display) || passes.has(Pass::color) || passes.has(Pass::albedo);
-}
-
 // Only for choosing a tree, so a factor of two does no harm.
 double expected_rays(const FrameRequest& request, size_t view_count) {
   constexpr double kRaysPerSecond = Device::kIsGpu ? 2e9 : 2e7;
   const double pixels = double(request.width) * request.height * double(view_count);
-  if (!wants_paths(request.passes)) return pixels;
+  if (!request.is_shaded()) return pixels;
   const double rays_per_path = 2 * (min_of(request.bounces, 3u) + 1);
   return min_of(pixels * request.samples * rays_per_path, request.time_limit_seconds * kRaysPerSecond);
 }
@@ -77,9 +73,9 @@ PathTracer::Result trace_region(Device& device, const PathContext& context, Firs
 }  // namespace
 
 void PathTracer::prepare(const FrameRequest& request, size_t view_count) {
-  if (request.mode == Mode::hybrid && !wants_paths(request.passes)) return;
+  if (request.mode == Mode::hybrid && !request.is_shaded()) return;
   tree_.prepare(device_, scene_, expected_rays(request, view_count), request.limits.copied_triangles);
-  if (!wants_paths(request.passes)) return;
+  if (!request.is_shaded()) return;
   if (!environment_)
     environment_ = tabulate_environment(device_, scene_.view().environment, environment_arrays_);
   if (!(lights_ && lights_->suits(request.two_sided)))
@@ -100,6 +96,27 @@ void PathTracer::cast(const RayRequest& request) {
 
 PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRequest& request,
                                       const Film& film, const Progress& progress, Rasterizer* rasterizer) {
+  const bool may_part = scene_.has_strokes() && most_pixels_together(request) < SIZE_MAX;
+  const size_t most = may_part ? most_overlaid_views(request) : views.size();
+  if (views.size() <= most) return render_together(views, request, film, progress, rasterizer);
+  Result all = {0, {request.samples, 0}};
+  for (size_t first = 0; first < views.size(); first += most) {
+    const size_t count = min_of(most, views.size() - first);
+    const Progress part = [&](double share) {
+      return progress((double(first) + share * double(count)) / double(views.size()));
+    };
+    const auto [rays, samples] =
+        render_together(views.subspan(first, count), request, film.from_view(int(first)),
+                        progress ? part : nullptr, rasterizer);
+    all = {all.rays + rays,
+           {min_of(all.samples.fewest, samples.fewest), max_of(all.samples.most, samples.most)}};
+  }
+  return all;
+}
+
+PathTracer::Result PathTracer::render_together(std::span<const View> views, const FrameRequest& request,
+                                               const Film& film, const Progress& progress,
+                                               Rasterizer* rasterizer) {
   const Stopwatch clock;
   const u64 pixel_count = u64(film.width) * film.height * views.size();
   Result result = {0, {request.samples, request.samples}};
@@ -132,7 +149,7 @@ PathTracer::Result PathTracer::render(std::span<const View> views, const FrameRe
     trace_center_passes(device_, context, int(views.size()), request.limits.paths_in_flight);
     result.rays += pixel_count;
   }
-  if (!wants_paths(request.passes)) return result;
+  if (!request.is_shaded()) return result;
 
   const Result paths = trace_region(device_, context, first_hits ? &*first_hits : nullptr,
                                     {0, int(views.size()), 0, film.height}, request, clock, progress, kept_);

@@ -44,6 +44,9 @@ class PathTracer {
   void cast(const RayRequest& request);
 
  private:
+  Result render_together(std::span<const View> views, const FrameRequest& request, const Film& film,
+                         const Progress& progress, Rasterizer* rasterizer);
+
   Device& device_;
   const DeviceScene& scene_;
   SceneTree tree_;

@@ -43,6 +43,9 @@ struct OverlayMemory {
   Buffer<Viewpoint> viewpoints;
 };
 
+/// How many views of one overlay fit the limit on memory.
+size_t most_overlaid_views(const FrameRequest& request);
+
 StrokeOverlay draw_stroke_overlay(Device& device, const DeviceScene& scene, std::span<const View> views,
                                   const FrameRequest& request, OverlayMemory& memory);
 

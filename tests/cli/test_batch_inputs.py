@@ -14,6 +14,20 @@ class InputTest(BatchTest):
         self.remove("out")
         return names
 
+    def test_a_folder_may_look_like_a_number(self):
+        self.add_models("2024/a.gltf", "000-001/b.gltf")
+        names = self.names_from("--contact-sheet 2024 --cameras ring --elevation 20 000-001")
+        self.assertEqual(sorted(names), ["a", "b"])
+
+    def test_a_scene_files_light_panels_are_dropped(self):
+        box = "[[shape]]\ntype = 'box'\n"
+        panel = "[[light]]\ntype = 'rectangle'\nposition = [0, 3, 0]\ntarget = [0, 0, 0]\n"
+        for mode in ("raster", "path"):
+            for name, text in ("bare", box), ("lit", box + panel):
+                (self.folder / "a.toml").write_text(text)
+                self.run_program(f"batch a.toml -o {mode}-{name} {QUICK} --mode {mode} --spp 4")
+            self.assertEqual(self.contents(f"{mode}-lit/a"), self.contents(f"{mode}-bare/a"))
+
     def test_namesakes_get_the_part_of_their_paths_that_differs(self):
         self.add_models(
             "in/cup/model.gltf",

@@ -30,7 +30,7 @@ class Usage(ProgramTest):
             ("render card.gltf -o dept=a.npy", "depth"),
             ("render card.gltf -o 'f_{frame:4d}.png'", "{frame:04} for four digits"),
             ("render card.gltf -o 'f_{frame}.png' -o id=i.npy", "i.npy: in a sequence"),
-            ("render card.gltf --frames 2 -o a.png", "needs {frame:04}"),
+            ("render card.gltf --frames 2 -o a.png", "and {frame:04}"),
             ("render card.gltf --variant red -o a.png", "no variant 'red'; the input has none"),
             ("render card.gltf -o a.png --spp --mode raster", "--spp needs a value"),
             ("render card.gltf --spp -o a.png", "--spp needs a value"),

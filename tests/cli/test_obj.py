@@ -100,6 +100,25 @@ class Obj(ProgramTest):
         self.assertLess(abs(self.draw("", "normal", roof.format(""))[32, 32, 0]), 0.1)
         self.assertAlmostEqual(self.draw("", "normal", roof.format("s off"))[32, 32, 0], 0.5**0.5, 5)
 
+    def test_triangles_keep_their_numbers_when_materials_take_turns(self):
+        strips = [f"v {x} -1 -1\nv {x + 0.4} -1 -1\nv {x + 0.2} 9 -1\n" for x in np.arange(-1, 1, 0.4)]
+        faces = [f"usemtl {name}\nf {3 * i + 1} {3 * i + 2} {3 * i + 3}\n" for i, name in enumerate("abbab")]
+        self.save("a.obj", "o first\nf 1 1 1\no strips\n" + "".join(strips + faces))
+        header = "ply\nformat ascii 1.0\n" + 2 * "comment TextureFile a.png\n" + "element vertex 15\n"
+        header += "".join(f"property float {axis}\n" for axis in "xyz") + "element face 5\n"
+        header += "property list uchar int vertex_indices\nproperty list uchar float texcoord\nproperty int texnumber\nend_header\n"
+        rows = [f"3 {3 * i} {3 * i + 1} {3 * i + 2} 6 0 0 1 0 0 1 {n}\n" for i, n in enumerate([0, 1, 1, 0, 1])]
+        self.save("a.ply", header + "".join(strips).replace("v ", "") + "".join(rows))
+        self.save("a.png", [[(255, 0, 0)]])
+
+        def check(options):
+            for name in ("a.obj", "a.ply"):
+                self.run_program(f"render model/{name} {HEAD_ON} {options} -o triangle=t.npy -o material=m.npy")
+                assert_array_equal(self.read("t.npy")[60, [6, 19, 32, 45, 58]], [1, 2, 3, 4, 5])
+                self.assertLess(self.read("m.npy")[60, 45], self.read("m.npy")[60, 32])
+
+        self.on_every_device_and_mode(check)
+
     def test_objects_are_named_by_o_or_else_by_g(self):
         for first, second, names in ("o a\ng x", "g y", ["a"]), ("g x", "g y", ["x", "y"]):
             self.save("a.obj", f"v 0 0 0\nv 1 0 0\nv 0 1 0\n{first}\nf 1 2 3\n{second}\nl 1 2 3\n")

@@ -102,6 +102,11 @@ class RenderTest(PythonTest):
                 str(caught.exception), self.run_program(f"render {source} -o a.png {flags}", code).stderr
             )
 
+    def test_cameras_exclude_an_eye(self):
+        cameras = twinlight.Cameras.opengl(camera_to_world=np.eye(4))
+        with self.assertRaisesRegex(twinlight.UsageError, "--eye cannot be given with cameras"):
+            twinlight.render("card.gltf", cameras=cameras, eye=(0, 0, 1))
+
     def test_unknown_names_are_refused(self):
         with self.assertRaisesRegex(twinlight.UsageError, "there is no option --samples"):
             twinlight.render("card.gltf", samples=4)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import support
 import trimesh
 import twinlight
 from PIL import Image
@@ -216,6 +217,41 @@ class ChangeTest(PythonTest):
         np.testing.assert_allclose(center(scene), (1, 0, 0, 1), atol=1e-3)
         scene.set_material(1, emission=(0, 0, 0))
         self.assert_same(scene.render(), before)
+
+    def test_an_unlit_material_does_not_glow(self):
+        scene = with_card("cpu", env=(0, 0, 0), denoise=False, spp=16)
+        lamp = scene.add_mesh(card(1, 9)[::-1], QUAD, color=(0, 0, 0), emission=(1, 1, 1))
+        for mode in MODES:
+            scene.set_material(lamp, unlit=False)
+            self.assertGreater(center(scene, mode=mode)[0], 0.3)
+            scene.set_material(lamp, unlit=True)
+            self.assertEqual(center(scene, mode=mode)[0], 0)
+
+    @on_every_device
+    def test_hidden_points_are_not_drawn(self, device):
+        scene = with_card(device)
+        points = scene.add_mesh([(0, 0, 0), (0.1, 0, 0)], transform=translation(0, 0, -1))
+        for mode in MODES:
+            for scale in (1, 0):
+                scene.set_transform(points, translation(0, 0, -1) @ np.diag([scale] * 3 + [1]))
+                self.assertEqual(center(scene, "id", mode=mode, point_size=4), 1 + scale)
+
+    @on_every_device
+    def test_moved_points_keep_their_normals(self, device):
+        scene = twinlight.Scene(device=device, mode="raster", point_size=4, **HEAD_ON)
+        scene.add_mesh([(0, 0, -1)], normals=[(0.6, 0, 0.8)])
+        scene.set_vertices(1, [(0, 0, -2)])
+        np.testing.assert_allclose(center(scene, "normal"), (0.6, 0, 0.8), atol=1e-6)
+
+    def test_a_file_that_is_written_again_is_read_again(self):
+        scene = twinlight.Scene(device="cpu", mode="raster", size=(64, 64))
+        scene.add_mesh(card(), QUAD, **GREY)
+        for step in (1, 2):
+            self.run_program(f"render card.gltf {support.HEAD_ON} --eye 0,0,{step} -o camera=pose.json")
+            self.assertEqual(center(scene, "depth", pose="pose.json"), 2 + step)
+        for step in (1, 2):
+            Path("sky.hdr").write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n" + 2 * bytes([128, 128, 128, 128 + step]))
+            self.assertAlmostEqual(center(scene, env="sky.hdr", **HEAD_ON)[0], step / 2, delta=0.02)
 
     def test_queries_see_the_scenes_own_time(self):
         scene = twinlight.Scene(REPOSITORY / "scenes/orrery.toml", time=0.5, mode="raster", size=(8, 8))

@@ -49,6 +49,11 @@ std::vector<Picture> render_again(Renderer& renderer, const Stage& stage) {
 
 }  // namespace
 
+void move_objects(Renderer& renderer, Scene& scene, const std::vector<ObjectMove>& moves) {
+  for (const ObjectMove& move : moves) scene.objects[move.object].to_world = move.to_world;
+  renderer.update(std::make_shared<Scene>(scene), {.moves = moves});
+}
+
 TEST_CASE("two levels give the picture of one, to the bit") {
   Stage stage = garden(Mode::path);
   on_every_device([&](Renderer& renderer) {
@@ -112,8 +117,9 @@ TEST_CASE("after each move, the picture is that of a scene loaded so") {
     stage.request.limits.copied_triangles = copies;
     on_every_device([&](Renderer& renderer) {
       std::vector<std::vector<Picture>> pictures = {stage.render(renderer, kPasses)};
+      Scene scene = stage.scene;
       for (const std::vector<ObjectMove>& moves : steps) {
-        renderer.move_objects(moves);
+        move_objects(renderer, scene, moves);
         pictures.push_back(render_again(renderer, stage));
       }
       Stage loaded_so = stage;
@@ -134,18 +140,9 @@ TEST_CASE("moving the first of many coincident objects uncovers the second") {
   stage.scene.objects.resize(100, stage.scene.objects[0]);
   on_every_device([&](Renderer& renderer) {
     CHECK(stage.render(renderer, Pass::id).most() == 1);
-    renderer.move_objects(std::vector<ObjectMove>{{0, moved({0, 0, -1})}});
+    Scene scene = stage.scene;
+    move_objects(renderer, scene, {{0, moved({0, 0, -1})}});
     CHECK(render_again(renderer, stage)[1].count(2) == 64 * 64);
-  });
-}
-
-TEST_CASE("a bad move is refused, and moves nothing") {
-  const Stage stage = garden(Mode::raster);
-  on_every_device([&](Renderer& renderer) {
-    const std::vector<Picture> before = stage.render(renderer, kPasses);
-    for (const ObjectMove& bad : {ObjectMove{99, DMat4(1)}, ObjectMove{0, moved({0, NAN, 0})}})
-      CHECK_THROWS_AS(renderer.move_objects(std::vector<ObjectMove>{{kBall, DMat4(1)}, bad}), UsageError);
-    CHECK(render_again(renderer, stage) == before);
   });
 }
 

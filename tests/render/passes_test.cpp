@@ -175,8 +175,11 @@ TEST_CASE("many cameras in one call give the pictures that each gives alone") {
   Stage still;
   still.add_sphere(matte(), DMat4(1), 12);
   still.add_cube(unlit({1, 0, 0}, 0.5f), moved({1, 0, 0}));
+  still.add({{-2, 0, 1}, {2, 1, 1}}, {}, unlit({0, 1, 0}), DMat4(1), Topology::lines);
   still.add_sun({-1, -2, -1});
   still.request = {.width = 40, .height = 24, .passes = {Pass::color, Pass::depth}, .samples = 4};
+  SUBCASE("together") {}
+  SUBCASE("with room for the lines of two") { still.request.limits.samples_in_flight = 2 * 128 * 128; }
   in_every_mode(still, [](const Stage& stage, Renderer& renderer) {
     std::vector<Camera> cameras;
     cameras.reserve(3);

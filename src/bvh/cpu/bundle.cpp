@@ -25,8 +25,7 @@ class Bundle {
     for (int i = 0; i < 2; ++i) low[i] = Vec3Of<Floats>(kInfinity), high[i] = Vec3Of<Floats>(-kInfinity);
     u32 signs = 0;
     for (u32 group = 0; group < kGroups; ++group) {
-      const Ints ray =
-          min_of(lane_by_lane<int>([](int lane) { return lane; }) + int(group * kLanes), int(count - 1));
+      const Ints ray = min_of(lane_numbers() + int(group * kLanes), int(count - 1));
       const auto* halves = reinterpret_cast<const Vec4*>(rays_);
       const Vec4Of<Floats> origin = gather(halves, ray + ray), direction = gather(halves + 1, ray + ray);
       origin.w.store(t_max_ + group * kLanes);

@@ -21,7 +21,7 @@ TL_INLINE Ints exchange(Ints keys) {
 /// The values in falling order, each with its lane's number in place of its low three bits. Batcher 1968,
 /// "Sorting Networks and Their Applications".
 TL_INLINE Ints sorted_lanes(Ints values) {
-  Ints keys = (values & ~7) | lane_by_lane<int>([](int lane) { return lane; });
+  Ints keys = (values & ~7) | lane_numbers();
   keys = exchange<1, 1>(keys);
   keys = exchange<1, 1>(exchange<3, 2>(keys));
   return exchange<1, 1>(exchange<2, 2>(exchange<7, 4>(keys)));

@@ -47,11 +47,8 @@ template <Query kQuery, class Job>
 void trace_pixels(Device& device, const Job& job, int width, int height, int layers) {
   constexpr int kSide = 8;
   static_assert(kSide * kSide == kRaysInFlight);
-  const int across = divide_up(width, kSide), down = divide_up(height, kSide);
-  device.for_each_range(u32(across) * down * layers, 4, [&](u32 first, u32 end) {
-    for (int tile = int(first); tile < int(end); ++tile) {
-      const int left = tile % across * kSide, top = tile / across % down * kSide,
-                layer = tile / across / down;
+  device.for_each_tile(width, height, layers, glm::ivec2(kSide), 4, [&](auto tiles) {
+    tiles([&](int left, int top, int layer) {
       const int columns = min_of(kSide, width - left), count = columns * min_of(kSide, height - top);
       Ray rays[kRaysInFlight];
       for (int i = 0; i < count; ++i) rays[i] = job.ray(left + i % columns, top + i / columns, layer);
@@ -61,7 +58,7 @@ void trace_pixels(Device& device, const Job& job, int width, int height, int lay
       const auto is_solid = [&](u32 /*ray_index*/, Hit hit) { return job.is_solid(0, hit); };
       trace_range(RayJob<kQuery, decltype(finish), decltype(is_solid)>{job.tree, rays, finish, is_solid}, 0,
                   count, true);
-    }
+    });
   });
 }
 

@@ -12,7 +12,8 @@
 namespace twinlight {
 namespace {
 
-constexpr int kLinesOfCorners = 5;  // of the cache, that a leaf's take. A node takes fewer.
+// Cache lines that a leaf's corners fill. A node fills fewer.
+constexpr int kLinesOfCorners = 5;
 constexpr Link kLeaveInstance = Link::to(Link::instance, kNone >> 2);
 
 template <u32 kRays, u32 kStackSize, bool kInstanced>

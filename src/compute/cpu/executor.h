@@ -45,15 +45,12 @@ class Executor {
   /// step(x, y, layer) for every pixel, with neighbours running together.
   template <int kBlocksPerSm = 1, class Step>
   void for_each_pixel(int width, int height, int layers, const Step& step) const {
-    const int across = divide_up(width, kTaskWidth), down = divide_up(height, kTaskHeight);
-    for_each_range(u32(across) * down * layers, 1, [&](u32 first, u32 end) {
+    for_each_tile(width, height, layers, {kTaskWidth, kTaskHeight}, 1, [&](auto tiles) {
       const Step own = step;
-      for (int task = int(first); task < int(end); ++task) {
-        const int left = task % across * kTaskWidth, top = task / across % down * kTaskHeight;
-        const int layer = task / across / down;
+      tiles([&](int left, int top, int layer) {
         for (int y = top; y < min_of(top + kTaskHeight, height); ++y)
           for (int x = left; x < min_of(left + kTaskWidth, width); ++x) own(x, y, layer);
-      }
+      });
     });
   }
 
@@ -63,6 +60,19 @@ class Executor {
     for_each_range(count, 1, [&](u32 first, u32 end) {
       const auto scratch = std::make_unique_for_overwrite<Scratch>();
       for (u32 i = first; i < end; ++i) step(i, *scratch);
+    });
+  }
+
+  /// For CPU schedulers: work(tiles) for each thread's share of the tiles, which is no smaller than `grain`.
+  /// tiles(visit) calls visit(left, top, layer) for each of them.
+  template <class Work>
+  void for_each_tile(int width, int height, int layers, glm::ivec2 size, u32 grain, const Work& work) const {
+    const int across = divide_up(width, size.x), down = divide_up(height, size.y);
+    for_each_range(u32(across) * down * layers, grain, [&](u32 first, u32 end) {
+      work([&](auto visit) {
+        for (int i = int(first); i < int(end); ++i)
+          visit(i % across * size.x, i / across % down * size.y, i / across / down);
+      });
     });
   }
 

@@ -75,6 +75,7 @@ class Executor {
 
   template <int kBlocksPerSm = 1, class Step>
   void for_each_pixel(int width, int height, int layers, const Step& step) const {
+    if (width == 0 || height == 0 || layers == 0) return;
     const dim3 grid(divide_up(width, kPixelBlockWidth), divide_up(height, kPixelBlockHeight), layers);
     const dim3 block(kWarpWidth, kPixelBlockHeight, kPixelBlockWidth / kWarpWidth);
     for_each_pixel_kernel<kBlocksPerSm><<<grid, block, 0, stream()>>>(width, height, step);

@@ -8,6 +8,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <utility>
 
@@ -55,8 +56,19 @@ std::string WorkerProcess::stop() {
 
 u64 usable_memory_bytes() {
   u64 least = query_cpu().memory_bytes;
-  for (const char* limit : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"})
-    if (u64 bytes = 0; std::ifstream(limit) >> bytes) least = std::min(least, bytes);
+  // A job's limit may be on any group above its own. Lines are as 0::/group or, in version 1,
+  // 4:memory:/group.
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string number, controllers, name;
+       getline(groups, number, ':') && getline(groups, controllers, ':') && getline(groups, name);) {
+    std::filesystem::path folder = "/sys/fs/cgroup/" + controllers;
+    for (const std::filesystem::path& step : std::filesystem::path("." + name)) {
+      folder /= step;
+      if (u64 bytes = 0;
+          std::ifstream(folder / (controllers.empty() ? "memory.max" : "memory.limit_in_bytes")) >> bytes)
+        least = std::min(least, bytes);
+    }
+  }
   return least;
 }
 

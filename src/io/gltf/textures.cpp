@@ -4,7 +4,6 @@
 #include <tbb/parallel_for_each.h>
 
 #include <map>
-#include <set>
 
 #include "io/decode_image.h"
 #include "io/gltf/uri.h"
@@ -39,9 +38,9 @@ class ImageReader {
  public:
   explicit ImageReader(const Document& document) : document_(document) {}
 
-  void want(u32 index) {
+  void want(u32 index, ImageRole role) {
     const Json json = document_["images"].item(index);
-    Wanted wanted = {index, json["uri"].text_or(""),
+    Wanted wanted = {index, role, json["uri"].text_or(""),
                      json["uri"] ? nullptr : &document_.view(json["bufferView"])};
     if (!wanted.view && !is_data_uri(wanted.uri))
       wanted.attempt(
@@ -74,6 +73,7 @@ class ImageReader {
  private:
   struct Wanted {
     u32 index;
+    ImageRole role;
     std::string_view uri;
     const BufferView* view;
     std::filesystem::path path;
@@ -88,7 +88,7 @@ class ImageReader {
       if (!view) file = is_data_uri(uri) ? read_data_uri(uri) : read_file(path);
       size = image_size(bytes());
     }
-    void decode() { image = decode_image(bytes()).image, file = {}; }
+    void decode() { image = decode_image(bytes(), role).image, file = {}; }
     void attempt(auto step) try {
       if (problem.empty()) step();
     } catch (const FileError& error) {
@@ -116,8 +116,8 @@ void drop_slots_of_unused_materials(const Document& document, std::span<const Me
 template <class Visit>
 void for_each_used_slot(Scene& scene, Visit visit) {
   for (Material& material : scene.materials)
-    for_each_slot(material, [&](TextureSlot& slot, TexelUse /*use*/) {
-      if (slot.texture != kNone) visit(slot);
+    for_each_slot(material, [&](TextureSlot& slot, TexelUse use) {
+      if (slot.texture != kNone) visit(slot, use);
     });
 }
 
@@ -128,19 +128,19 @@ std::vector<std::string> read_textures(const Document& document, std::span<const
   drop_slots_of_unused_materials(document, meshes, scene);
   std::vector<std::string> warnings;
   std::map<u32, Texture> textures;
-  std::set<u32> used_images;
-  for_each_used_slot(scene, [&](const TextureSlot& slot) {
+  std::map<u32, ImageRole> used_images;
+  for_each_used_slot(scene, [&](const TextureSlot& slot, TexelUse use) {
     const Json json = document["textures"].item(slot.texture);
     const auto [entry, is_new] = textures.emplace(slot.texture, read_texture(document, json));
     if (entry->second.image != kNone)
-      used_images.insert(entry->second.image);
+      used_images.emplace(entry->second.image, use == TexelUse::srgb ? ImageRole::color : ImageRole::data);
     else if (is_new)
       warnings.push_back(fmt::format(
           "/textures/{}: has no image in a supported format; drawing without this texture", slot.texture));
   });
 
   ImageReader images(document);
-  for (const u32 index : used_images) images.want(index);
+  for (const auto [index, role] : used_images) images.want(index, role);
   images.read(scene, warnings);
   std::map<u32, u32> texture_numbers;
   for (auto& [index, texture] : textures) {
@@ -148,7 +148,8 @@ std::vector<std::string> read_textures(const Document& document, std::span<const
     texture_numbers[index] = texture.image == kNone ? kNone : u32(scene.textures.size());
     if (texture.image != kNone) scene.textures.push_back(texture);
   }
-  for_each_used_slot(scene, [&](TextureSlot& slot) { slot.texture = texture_numbers.at(slot.texture); });
+  for_each_used_slot(
+      scene, [&](TextureSlot& slot, TexelUse /*use*/) { slot.texture = texture_numbers.at(slot.texture); });
   return warnings;
 }
 

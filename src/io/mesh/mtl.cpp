@@ -34,8 +34,8 @@ using Definitions = std::map<std::string, Definition>;
 Map parse_map(std::string_view line, const fs::path& folder) {
   Map map = {.folder = folder};
   std::map<std::string_view, Vec3> values = {{"-o", Vec3(0)}, {"-s", Vec3(1)}, {"-bm", Vec3(1)}};
-  Words words(line);
-  for (Words before = words; before.next().starts_with('-'); before = words) {
+  WordReader words(line);
+  for (WordReader before = words; before.next().starts_with('-'); before = words) {
     const std::string_view option = words.next();
     // Each has one argument, and may have two more numbers.
     const int most = option == "-o" || option == "-s" || option == "-t" ? 3 : option == "-mm" ? 2 : 1;
@@ -63,7 +63,7 @@ void read_library(const fs::path& path, Definitions& definitions, const Warn& wa
       {"map_pm", MapKind::metallic}, {"bump", MapKind::bump},       {"map_bump", MapKind::bump},
       {"norm", MapKind::normal},     {"map_d", MapKind::opacity}};
   const Bytes file = read_file(path);
-  Words words(as_text(file.span()));
+  WordReader words(as_text(file.span()));
   // Finding a fault's line takes a pass over the file, so only the first few get one, and a warning.
   int warnings_left = 16;
   Definition unnamed, *current = &unnamed;
@@ -71,7 +71,7 @@ void read_library(const fs::path& path, Definitions& definitions, const Warn& wa
     std::ranges::transform(key, key.begin(), [](u8 c) { return std::tolower(c); });
     if (std::ranges::count(kNumberKeys, key)) try {
         double numbers[3] = {};
-        Words line = warnings_left > 0 ? words : Words(words.name_in_line());
+        WordReader line = warnings_left > 0 ? words : WordReader(words.name_in_line());
         if (const size_t count = line.numbers_in_line(numbers); count > 0 && !std::isnan(numbers[0]))
           current->values[key] = count < 3 ? Vec3(numbers[0]) : Vec3(numbers[0], numbers[1], numbers[2]);
       } catch (const FileError& error) {
@@ -91,7 +91,7 @@ void read_library(const fs::path& path, Definitions& definitions, const Warn& wa
 std::vector<std::string> library_names(const std::string& line, const fs::path& folder, const Reach& reach) {
   if (!find_named_file(folder, line, reach).empty()) return {line};
   std::vector<std::string> names;
-  Words words(line);
+  WordReader words(line);
   for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
     if (!names.empty() && names.back().ends_with('\\'))
       names.back().back() = ' ', names.back() += word;

@@ -62,6 +62,7 @@ class ElementReader {
       own.objects.emplace_back(object), own.materials.emplace_back(material);
     }
     part_ = &own.parts[entry->second];
+    own.stretches.push_back({entry->second});
     smoothing_group_ = smoothing == "on",
     std::from_chars(smoothing.begin(), smoothing.end(), smoothing_group_);
   }
@@ -106,12 +107,13 @@ class ElementReader {
       triangulate(outline_, places_);
     }
     for (const u32 place : places_) part_->corners.push_back(corners_[place]);
+    piece_.own.stretches.back().count += u32(places_.size()) / u32(topology);
     if (topology == Topology::triangles)
       part_->smoothing_groups.resize(part_->corners.size() / 3, smoothing_group_);
   }
 
   Piece& piece_;
-  Words words_;
+  WordReader words_;
   std::span<const Vec3> positions_;
   Counts so_far_;
   std::map<std::tuple<std::string_view, std::string_view, Topology>, u32> part_numbers_;
@@ -127,7 +129,7 @@ class ElementReader {
 }  // namespace
 
 void Piece::read_vertices() {
-  const Words start = words;
+  const WordReader start = words;
   for (std::string_view word = words.next(); !word.empty(); words.skip_line(), word = words.next()) {
     double numbers[6] = {};
     if (word == "v") {

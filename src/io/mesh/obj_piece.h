@@ -17,7 +17,7 @@ struct Counts {
 };
 
 struct Piece {
-  Words words;
+  WordReader words;
   Statements own;                  // its parts name its own objects and materials
   std::vector<Vec4> brush_colors;  // for each vertex of the file in turn
   State last_state;

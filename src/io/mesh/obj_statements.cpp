@@ -17,7 +17,7 @@ constexpr size_t kPieceBytes = 1 << 20;
 // All pieces need the same one, which the first finite vertex decides.
 LocalOrigin find_origin(std::string_view text) {
   LocalOrigin origin;
-  Words words(text);
+  WordReader words(text);
   for (auto word = words.next(); !word.empty() && !origin.is_chosen(); words.skip_line(), word = words.next())
     if (DVec3 point(0); word == "v" && words.numbers_in_line({&point.x, 3}) == 3) origin.relative(point);
   return origin;
@@ -27,7 +27,7 @@ std::vector<Piece> cut_into_pieces(std::string_view text, const LocalOrigin& ori
   std::vector<Piece> pieces;
   for (size_t start = 0, end = 0; start < text.size(); start = end) {
     end = min_of(text.find('\n', start + kPieceBytes), text.size());
-    pieces.push_back({Words(text.substr(0, end), start), {.origin = origin}});
+    pieces.push_back({WordReader(text.substr(0, end), start), {.origin = origin}});
   }
   return pieces;
 }
@@ -52,14 +52,18 @@ void join_parts(std::vector<Piece>& pieces, Statements& all) {
   };
   std::map<std::tuple<u32, u32, Topology>, size_t> numbers;
   std::vector<std::vector<Part*>> shares;
-  for (Piece& piece : pieces)
+  for (Piece& piece : pieces) {
+    std::vector<u32> joined;
     for (Part& part : piece.own.parts) {
       const u32 object = number_of(piece.own.objects[part.object], all.objects, objects);
       const u32 material = number_of(piece.own.materials[part.material], all.materials, materials);
       const auto [entry, is_new] = numbers.try_emplace({object, material, part.topology}, all.parts.size());
       if (is_new) all.parts.push_back({object, material, part.topology}), shares.emplace_back();
       shares[entry->second].push_back(&part);
+      joined.push_back(u32(entry->second));
     }
+    for (const auto [part, count] : piece.own.stretches) all.stretches.push_back({joined[part], count});
+  }
   tbb::parallel_for(size_t(0), shares.size(), [&](size_t i) {
     size_t corners = 0;
     for (const Part* share : shares[i]) corners += share->corners.size();

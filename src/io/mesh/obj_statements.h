@@ -20,6 +20,11 @@ struct Part {
   std::vector<u32> smoothing_groups;  // of each triangle; 0 is none
 };
 
+/// Elements that follow one another in the file, and went into one part.
+struct Stretch {
+  u32 part, count = 0;
+};
+
 /// Every corner's numbers are in range.
 struct Statements {
   std::vector<Vec3> positions, normals;
@@ -27,6 +32,7 @@ struct Statements {
   std::vector<Vec4> colors;  // as stored, of the first positions; alpha is 0 where one has none
   LocalOrigin origin;
   std::vector<Part> parts;
+  std::vector<Stretch> stretches;               // in the file's order
   std::vector<std::string> objects, materials;  // names
   std::vector<std::string> libraries;           // the rest of each mtllib line
   bool has_curves = false;

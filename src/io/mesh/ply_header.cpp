@@ -16,14 +16,14 @@ constexpr std::string_view kTypeNames[] = {"char",   "int8",    "uchar",  "uint8
                                            "float",  "float32", "double", "float64"};
 constexpr std::string_view kEncodingNames[] = {"ascii", "binary_little_endian", "binary_big_endian"};
 
-size_t place_of(const Words& words, std::string_view word, std::span<const std::string_view> names,
+size_t place_of(const WordReader& words, std::string_view word, std::span<const std::string_view> names,
                 std::string_view kind) {
   const auto found = std::ranges::find(names, word);
   if (found == names.end()) words.fail(fmt::format("{} is no {} of PLY", in_quotes(word), kind));
   return found - names.begin();
 }
 
-Property read_property(Words& words) {
+Property read_property(WordReader& words) {
   const auto type_of = [&](std::string_view word) {
     return Type(place_of(words, word, kTypeNames, "type") / 2);
   };
@@ -35,7 +35,7 @@ Property read_property(Words& words) {
   return property;
 }
 
-Element read_element(Words& words) {
+Element read_element(WordReader& words) {
   const std::string name(words.next_in_line());
   const double count = words.number();
   if (!(count >= 0 && count < kNone) || count != std::floor(count))
@@ -45,7 +45,7 @@ Element read_element(Words& words) {
 
 }  // namespace
 
-Header read_header(Words& words) {
+Header read_header(WordReader& words) {
   if (!equal_but_for_case(words.next(), "ply")) throw FileError("it does not begin with \"ply\"");
   Header header;
   for (std::string_view word = words.next(); word != "end_header"; word = words.next()) {

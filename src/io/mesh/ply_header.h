@@ -31,6 +31,6 @@ struct Header {
 };
 
 /// Leaves `words` at the first byte of the data. Throws FileError.
-Header read_header(Words& words);
+Header read_header(WordReader& words);
 
 }  // namespace twinlight::ply

@@ -18,7 +18,7 @@ class Values {
   static constexpr u32 kRowsPerPiece = 1 << 14;
 
   /// `words` stands at the first byte of the data.
-  Values(Words words, Encoding encoding) : words_(words), bytes_(words.unread()), encoding_(encoding) {}
+  Values(WordReader words, Encoding encoding) : words_(words), bytes_(words.unread()), encoding_(encoding) {}
 
   /// A double holds every type exactly.
   double next(Type type) {
@@ -125,7 +125,7 @@ class Values {
     return std::bit_cast<T>(bytes);
   }
 
-  Words words_;
+  WordReader words_;
   std::string_view bytes_;
   Encoding encoding_;
   size_t at_ = 0;

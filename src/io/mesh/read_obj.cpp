@@ -1,5 +1,7 @@
 #include "io/mesh/read_obj.h"
 
+#include <numeric>
+
 #include <algorithm>
 
 #include "io/files.h"
@@ -125,6 +127,29 @@ void tidy_line_ends(std::span<u8> text) {
   }
 }
 
+// Only a mesh whose file goes back to an earlier part needs the numbers.
+void number_as_in_file(const Statements& contents, std::vector<Mesh>& meshes) {
+  std::vector<u32> sizes(meshes.size()), next_of_part;
+  for (const Part& part : contents.parts) {
+    next_of_part.push_back(sizes[part.object]);
+    sizes[part.object] += u32(part.corners.size() / size_t(part.topology));
+  }
+  std::vector<u32> next_of_object(meshes.size());
+  for (const auto [part, count] : contents.stretches) {
+    const u32 object = contents.parts[part].object;
+    std::vector<u32>& numbers = meshes[object].input_numbers;
+    if (numbers.empty() && next_of_part[part] != next_of_object[object]) {
+      numbers.resize(sizes[object]);
+      std::iota(numbers.begin(), numbers.end(), 0);
+    }
+    if (!numbers.empty())
+      std::iota(numbers.begin() + next_of_part[part], numbers.begin() + next_of_part[part] + count,
+                next_of_object[object]);
+    next_of_part[part] += count;
+    next_of_object[object] += count;
+  }
+}
+
 }  // namespace
 
 Scene read_obj(const std::filesystem::path& path, const Warn& warn) {
@@ -145,6 +170,7 @@ Scene read_obj(const std::filesystem::path& path, const Warn& warn) {
   Welder welder(contents.positions.size());
   for (const Part& part : contents.parts)
     scene.meshes[part.object].primitives.push_back(add_part(part, contents, welder, scene));
+  number_as_in_file(contents, scene.meshes);
   whiten_under_colors(scene);
   return scene;
 }

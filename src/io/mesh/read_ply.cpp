@@ -82,18 +82,22 @@ void add_primitive(Scene& scene, Topology topology, size_t material, std::vector
 void add_triangles(Scene& scene, Faces faces) {
   if (faces.textures.empty()) return add_primitive(scene, Topology::triangles, 0, std::move(faces.vertices));
   std::vector<std::vector<u32>> by_material(scene.materials.size());
-  for (size_t corner = 0; corner < faces.vertices.size(); ++corner)
-    by_material[std::min<size_t>(faces.textures[corner / 3], by_material.size() - 1)].push_back(
-        faces.vertices[corner]);
-  for (size_t i = 0; i < by_material.size(); ++i)
-    add_primitive(scene, Topology::triangles, i, std::move(by_material[i]));
+  for (u32 face = 0; face < faces.vertices.size() / 3; ++face)
+    by_material[std::min<size_t>(faces.textures[face], by_material.size() - 1)].push_back(face);
+  for (size_t material = 0; material < by_material.size(); ++material) {
+    std::vector<u32> vertices;
+    for (const size_t face : by_material[material])
+      for (size_t corner = 0; corner < 3; ++corner) vertices.push_back(faces.vertices[3 * face + corner]);
+    add_primitive(scene, Topology::triangles, material, std::move(vertices));
+    std::ranges::copy(by_material[material], std::back_inserter(scene.meshes[0].input_numbers));
+  }
 }
 
 }  // namespace
 
 Scene read_ply(const std::filesystem::path& path, const Warn& warn) {
   const Bytes file = read_file(path);
-  Words words(as_text(file.span()));
+  WordReader words(as_text(file.span()));
   const Header header = read_header(words);
   Values values(words, header.encoding);
 

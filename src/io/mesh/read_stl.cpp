@@ -28,7 +28,7 @@ void add_solid(Scene& scene, std::string name, const DMat4& to_world) {
                             .vertex_count = u32(count)}}});
 }
 
-void read_text(Words words, const std::string& default_name, Scene& scene) {
+void read_text(WordReader words, const std::string& default_name, Scene& scene) {
   for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
     if (!equal_but_for_case(word, "solid"))
       words.fail(fmt::format("expected \"solid\", got {}", in_quotes(word)));
@@ -74,9 +74,9 @@ Scene read_stl(const std::filesystem::path& path) {
   const std::string_view text = as_text(file.span());
   Scene scene = {.materials = {kPlainMaterial}, .material_names = {"default"}};
   // A binary header may begin with "solid" too, but its count or its first facet has a zero byte.
-  if (equal_but_for_case(Words(text).next(), "solid") &&
+  if (equal_but_for_case(WordReader(text).next(), "solid") &&
       text.substr(0, kHeaderBytes + kFacetBytes).find('\0') == std::string_view::npos)
-    read_text(Words(text), path.stem(), scene);
+    read_text(WordReader(text), path.stem(), scene);
   else
     read_binary(file.span(), path.stem(), scene);
   return scene;

@@ -16,21 +16,21 @@ bool ends_line(char c) { return c == '\n' || c == '\r'; }
 
 }  // namespace
 
-Words::Words(std::string_view text, size_t start)
+WordReader::WordReader(std::string_view text, size_t start)
     : text_(text), at_(start == 0 ? text.size() - without_mark(text).size() : start) {}
 
-std::string_view Words::next() {
+std::string_view WordReader::next() {
   while (at_ < text_.size() && is_space(text_[at_])) ++at_;
   return next_in_line();
 }
 
-std::string_view Words::next_in_line() {
+std::string_view WordReader::next_in_line() {
   while (at_ < text_.size() && is_space(text_[at_]) && !ends_line(text_[at_])) ++at_;
   for (word_start_ = at_; at_ < text_.size() && !is_space(text_[at_]);) ++at_;
   return text_.substr(word_start_, at_ - word_start_);
 }
 
-std::string_view Words::rest_of_line() {
+std::string_view WordReader::rest_of_line() {
   next_in_line();
   const size_t start = word_start_;
   size_t end = at_;
@@ -39,8 +39,8 @@ std::string_view Words::rest_of_line() {
   return text_.substr(start, end - start);
 }
 
-std::string_view Words::name_in_line() const {
-  Words words = *this;
+std::string_view WordReader::name_in_line() const {
+  WordReader words = *this;
   words.next_in_line();
   const size_t start = words.word_start_;
   size_t end = words.at_;
@@ -49,13 +49,13 @@ std::string_view Words::name_in_line() const {
   return text_.substr(start, end - start);
 }
 
-double Words::number() {
+double WordReader::number() {
   const std::string_view word = next();
   if (word.empty()) fail("the file ends where a number should be");
   return parsed(word);
 }
 
-size_t Words::numbers_in_line(std::span<double> numbers) {
+size_t WordReader::numbers_in_line(std::span<double> numbers) {
   size_t count = 0;
   for (; count < numbers.size(); ++count) {
     const std::string_view word = next_in_line();
@@ -65,7 +65,7 @@ size_t Words::numbers_in_line(std::span<double> numbers) {
   return count;
 }
 
-double Words::parsed(std::string_view word) const {
+double WordReader::parsed(std::string_view word) const {
   const char* end = word.data() + word.size();
   double value = 0;
   const auto [stop, error] = std::from_chars(word.data() + word.starts_with('+'), end, value);
@@ -75,7 +75,7 @@ double Words::parsed(std::string_view word) const {
   return value;
 }
 
-void Words::fail(const std::string& message) const {
+void WordReader::fail(const std::string& message) const {
   const std::string_view before = text_.substr(0, word_start_);
   const auto line = 1 + std::ranges::count(before, '\v') +
                     std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));

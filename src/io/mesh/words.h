@@ -7,10 +7,10 @@
 
 namespace twinlight {
 
-class Words {
+class WordReader {
  public:
   /// Skips a byte-order mark.
-  explicit Words(std::string_view text, size_t start = 0);
+  explicit WordReader(std::string_view text, size_t start = 0);
 
   /// Empty at the end of the text.
   std::string_view next();

@@ -53,10 +53,10 @@ class Inflater {
 // The channels of a pixel, with room for differences. The upper half is idle.
 using Wide = std::int16_t __attribute__((vector_size(16)));
 using Narrow = u8 __attribute__((vector_size(16)));
-using Words = u32 __attribute__((vector_size(16)));
+using WordReader = u32 __attribute__((vector_size(16)));
 
 Wide widened(u32 pixel) {
-  const auto bytes = std::bit_cast<Narrow>(Words{pixel});
+  const auto bytes = std::bit_cast<Narrow>(WordReader{pixel});
   return std::bit_cast<Wide>(
       __builtin_shufflevector(bytes, Narrow{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
 }

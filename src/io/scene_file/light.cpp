@@ -85,7 +85,7 @@ Object add_emitter(const Light& light, const std::vector<Vec3>& outline, Scene& 
   scene.materials.push_back(
       {.base_color = {0, 0, 0, 1}, .emission = light.intensity, .metallic = 0, .specular = 0});
   scene.material_names.push_back(light.name);
-  return {light.name, u32(scene.meshes.size() - 1)};
+  return {.name = light.name, .mesh = u32(scene.meshes.size() - 1), .is_light = true};
 }
 
 }  // namespace

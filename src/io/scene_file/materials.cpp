@@ -145,7 +145,7 @@ void Materials::read(const Value& table, u32 number, bool takes_defaults) {
     check_placed_alike(maps, MapKind::roughness, MapKind::metallic, packed, table["roughness"], "metallic");
   });
   table.attempt([&] {
-    if (table["emission"] && largest(material.emission) > 0) glowing_.insert(number);
+    if (table["emission"] && material.glows()) glowing_.insert(number);
   });
   // A black factor would count as white.
   if (largest(material.emission) == 0) maps.erase(MapKind::emission);

@@ -107,11 +107,11 @@ std::vector<Vec3> centers_of_parts(const Scene& scene, const Primitive& primitiv
 
 // Adds a primitive's emitters, and returns the area of all its triangles.
 float add_primitive(const Scene& scene, const Primitive& primitive, const DMat4& to_device, const Box& bounds,
-                    std::vector<Emitter>& emitters) {
+                    std::vector<GlowingTriangle>& emitters) {
   const Material& material = scene.materials[primitive.material];
   const Affine transform = Affine::from(to_device);
   const bool is_mirrored = glm::determinant(DMat3(to_device)) < 0;
-  const bool glows = !material.unlit && largest(material.emission) > 0;
+  const bool glows = material.glows();
   const std::vector<Vec3> centers = glows ? centers_of_parts(scene, primitive) : std::vector<Vec3>();
   const size_t first = emitters.size();
   DVec3 vector_area(0);
@@ -140,7 +140,7 @@ float add_primitive(const Scene& scene, const Primitive& primitive, const DMat4&
   const bool holds_scene = smallest(box.size() - bounds.size() * 0.9f) >= 0;
   if (material.double_sided && (!is_closed || holds_scene))
     for (size_t i = first, end = emitters.size(); i < end; ++i) {
-      Emitter back = emitters[i];
+      GlowingTriangle back = emitters[i];
       std::swap(back.triangle.v[1], back.triangle.v[2]);
       back.normal = -back.normal;
       back.lamp_center.x +=
@@ -152,11 +152,11 @@ float add_primitive(const Scene& scene, const Primitive& primitive, const DMat4&
 
 }  // namespace
 
-std::vector<Emitter> find_emitters(const Scene& scene, const std::function<DMat4(u32)>& to_world_of,
-                                   DVec3 origin, const Box& bounds) {
-  const auto glows = [&](const Primitive& p) { return largest(scene.materials[p.material].emission) > 0; };
+std::vector<GlowingTriangle> find_emitters(const Scene& scene, const std::function<DMat4(u32)>& to_world_of,
+                                           DVec3 origin, const Box& bounds) {
+  const auto glows = [&](const Primitive& p) { return scene.materials[p.material].glows(); };
   std::optional<float> ambient;
-  std::vector<Emitter> emitters;
+  std::vector<GlowingTriangle> emitters;
   for (u32 object = 0; object < scene.objects.size(); ++object) {
     const std::vector<Primitive>& primitives = scene.meshes[scene.objects[object].mesh].primitives;
     if (std::ranges::none_of(primitives, glows)) continue;
@@ -167,7 +167,7 @@ std::vector<Emitter> find_emitters(const Scene& scene, const std::function<DMat4
     for (const Primitive& primitive : primitives)
       if (primitive.topology == Topology::triangles)
         area += add_primitive(scene, primitive, to_device, bounds, emitters);
-    for (const Emitter& emitter : std::span(emitters).subspan(first))
+    for (const GlowingTriangle& emitter : std::span(emitters).subspan(first))
       power += luminance(emitter.radiance) * emitter.area, peak = max_of(peak, luminance(emitter.radiance));
     if (!ambient) ambient = scene.environment ? mean_luminance(*scene.environment) : 0;
     if (peak < (power < kFaintMean * *ambient * area ? kFaintPeak : kDimPeak) * *ambient)

@@ -9,7 +9,7 @@ namespace twinlight {
 
 /// One side of a triangle, in the device's coordinates. Its corners run anticlockwise seen from where it
 /// shines.
-struct Emitter {
+struct GlowingTriangle {
   Triangle triangle;
   Vec3 normal;
   float area;
@@ -19,7 +19,7 @@ struct Emitter {
 
 /// Leaves out faint details, such as the dial of a gadget in a studio: they would cost far more than they
 /// add.
-std::vector<Emitter> find_emitters(const Scene& scene, const std::function<DMat4(u32)>& to_world_of,
-                                   DVec3 origin, const Box& bounds);
+std::vector<GlowingTriangle> find_emitters(const Scene& scene, const std::function<DMat4(u32)>& to_world_of,
+                                           DVec3 origin, const Box& bounds);
 
 }  // namespace twinlight

@@ -14,12 +14,12 @@ constexpr double kTolerance = 0.05;
 // Lamps are kept apart up to the first number of lights, and are cut into pieces up to the second.
 constexpr size_t kMostLights = 256, kMostLightsWithPieces = 32;
 
-double power_of(const Emitter& emitter) { return double(luminance(emitter.radiance)) * emitter.area; }
-DVec3 center_of(const Emitter& e) {
+double power_of(const GlowingTriangle& emitter) { return double(luminance(emitter.radiance)) * emitter.area; }
+DVec3 center_of(const GlowingTriangle& e) {
   return (DVec3(e.triangle.v[0]) + DVec3(e.triangle.v[1]) + DVec3(e.triangle.v[2])) / 3.0;
 }
-DVec3 lamp_of(const Emitter& emitter) { return emitter.lamp_center; }
-DVec3 normal_of(const Emitter& emitter) { return emitter.normal; }
+DVec3 lamp_of(const GlowingTriangle& emitter) { return emitter.lamp_center; }
+DVec3 normal_of(const GlowingTriangle& emitter) { return emitter.normal; }
 
 float area_of(const AreaLight& light) {
   float area = 0;
@@ -30,23 +30,23 @@ float area_of(const AreaLight& light) {
 }
 
 template <class Value>
-DVec3 mean_of(std::span<const Emitter> emitters, Value value_of) {
+DVec3 mean_of(std::span<const GlowingTriangle> emitters, Value value_of) {
   DVec4 sum(0);
-  for (const Emitter& emitter : emitters) sum += DVec4(value_of(emitter), 1) * power_of(emitter);
+  for (const GlowingTriangle& emitter : emitters) sum += DVec4(value_of(emitter), 1) * power_of(emitter);
   return DVec3(sum) / sum.w;
 }
 
 struct Group {
-  std::span<Emitter> emitters;
+  std::span<GlowingTriangle> emitters;
   AreaLight light = {};
   double power = 0, misplaced = 0;
   bool is_one_lamp = true;
 
-  explicit Group(std::span<Emitter> members) : emitters(members) {
+  explicit Group(std::span<GlowingTriangle> members) : emitters(members) {
     const DVec3 center = mean_of(emitters, center_of), mean_normal = mean_of(emitters, normal_of);
     DVec3 colored_power(0);
     double squares = 0, area = 0, outward = 0;
-    for (const Emitter& emitter : emitters) {
+    for (const GlowingTriangle& emitter : emitters) {
       colored_power += DVec3(emitter.radiance) * double(emitter.area);
       power += power_of(emitter), area += emitter.area,
           squares += double(length_squared(emitter.radiance)) * emitter.area;
@@ -78,7 +78,7 @@ struct Group {
   // The corners are those farthest out in evenly spread directions. Returns the polygon's length.
   float outline(Vec3 center) {
     const auto for_each_corner = [&](auto visit) {
-      for (const Emitter& emitter : emitters)
+      for (const GlowingTriangle& emitter : emitters)
         for (const Vec3 corner : emitter.triangle.v) visit(corner - center);
     };
     Vec3 longest(0);
@@ -108,20 +108,20 @@ struct Group {
 
 // Parts the emitters at the mean of a value, on the axis where it varies most. Returns how many are below.
 template <class Value>
-size_t part_by(std::span<Emitter> emitters, Value value_of) {
+size_t part_by(std::span<GlowingTriangle> emitters, Value value_of) {
   const DVec3 mean = mean_of(emitters, value_of);
   const int axis =
-      largest_axis(mean_of(emitters, [&](const Emitter& e) { return glm::abs(value_of(e) - mean); }));
-  const auto is_below = [&](const Emitter& emitter) { return value_of(emitter)[axis] < mean[axis]; };
+      largest_axis(mean_of(emitters, [&](const GlowingTriangle& e) { return glm::abs(value_of(e) - mean); }));
+  const auto is_below = [&](const GlowingTriangle& emitter) { return value_of(emitter)[axis] < mean[axis]; };
   return std::ranges::stable_partition(emitters, is_below).begin() - emitters.begin();
 }
 
 // Between lamps if there are several. Within one, by where its emitters are or by where they face, whichever
 // fits better. Nothing if none of that parts them.
 std::optional<std::pair<Group, Group>> split(const Group& group) {
-  const std::span<Emitter> emitters = group.emitters;
+  const std::span<GlowingTriangle> emitters = group.emitters;
   std::optional<std::pair<Group, Group>> best;
-  std::vector<Emitter> best_order;
+  std::vector<GlowingTriangle> best_order;
   for (const auto value_of : group.is_one_lamp ? std::vector{center_of, normal_of} : std::vector{lamp_of}) {
     const size_t below = part_by(emitters, value_of);
     if (below == 0 || below == emitters.size()) continue;
@@ -138,7 +138,7 @@ std::optional<std::pair<Group, Group>> split(const Group& group) {
 
 }  // namespace
 
-std::vector<AreaLight> fit_area_lights(std::vector<Emitter> emitters) {
+std::vector<AreaLight> fit_area_lights(std::vector<GlowingTriangle> emitters) {
   if (emitters.empty()) return {};
   std::vector<Group> groups = {Group(emitters)};
   while (groups.size() < kMostLights) {

@@ -7,6 +7,6 @@
 namespace twinlight {
 
 /// They have the emitters' power. A flat convex panel of one colour becomes exactly itself.
-std::vector<AreaLight> fit_area_lights(std::vector<Emitter> emitters);
+std::vector<AreaLight> fit_area_lights(std::vector<GlowingTriangle> emitters);
 
 }  // namespace twinlight

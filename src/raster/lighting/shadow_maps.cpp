@@ -19,9 +19,7 @@ constexpr int kMostPointsPerLight = 16, kMostPoints = 64;
 // What stands on a vast ground, or in a vast room. Lamps are no part of it.
 Box subject_of(const DeviceScene& scene) {
   const Scene& source = scene.source();
-  const auto glows = [&](const Primitive& primitive) {
-    return largest(source.materials[primitive.material].emission) > 0;
-  };
+  const auto glows = [&](const Primitive& primitive) { return source.materials[primitive.material].glows(); };
   Box subject = Box::empty();
   for (size_t i = 0; i < source.objects.size(); ++i) {
     const Box& box = scene.object_boxes()[i];
@@ -159,7 +157,7 @@ void ShadowMaps::draw(std::span<ShadowMap> maps, Buffer<float>& texels) {
   while (!maps.empty()) {
     const int side = maps[0].side;
     const size_t most =
-        clamp_to<size_t>(kKeysAtOnce / Canvas::keys_per_sheet(side, side), 1, Visibility::kMostSheets);
+        clamp_to<size_t>(kKeysAtOnce / Canvas::keys_per_sheet(side, side), 1, Canvas::kMostSheets);
     float* first = next;
     std::vector<Viewpoint> viewpoints;
     for (; !maps.empty() && maps[0].side == side && viewpoints.size() < most; maps = maps.subspan(1)) {

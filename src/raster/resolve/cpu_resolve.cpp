@@ -185,13 +185,11 @@ class TileResolver {
 
 template <int kSamples, bool kLayered>
 void launch(Device& device, const ResolveJob& job) {
-  const int across = divide_up(job.film.width, kTileWidth),
-            down = divide_up(job.region.row_count, kTileHeight);
-  device.for_each_range(u32(across) * down * job.region.view_count, 4, [&](u32 first, u32 end) {
-    TileResolver<kSamples, kLayered> resolver(job);
-    for (int tile = int(first); tile < int(end); ++tile)
-      resolver.resolve(tile % across * kTileWidth, tile / across % down * kTileHeight, tile / across / down);
-  });
+  device.for_each_tile(job.film.width, job.region.row_count, job.region.view_count, {kTileWidth, kTileHeight},
+                       4, [&](auto tiles) {
+                         TileResolver<kSamples, kLayered> resolver(job);
+                         tiles([&](int left, int top, int view) { resolver.resolve(left, top, view); });
+                       });
 }
 
 }  // namespace

@@ -21,8 +21,8 @@ enum class Features : u8 {
   none,
   punctual_lights,
   shadows,
-  all
-};  // the last has area lights, layered materials, wires and albedo
+  all,  // area lights, layered materials, wires and albedo
+};
 
 struct FragmentShader {
   SceneView scene;

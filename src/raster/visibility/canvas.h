@@ -36,6 +36,9 @@ inline constexpr int kBandRows = 2;
 /// Sheets of one size, stacked in one tall buffer. A sheet is what one viewpoint sees: one sample of each
 /// pixel of a picture, or a shadow map.
 struct Canvas {
+  /// Keeps the launch grids and the rows of tiles within their limits.
+  static constexpr int kMostSheets = 1024;
+
   Key* keys;
   const Viewpoint* viewpoints;
   int sheet_count;

@@ -7,7 +7,7 @@
 namespace twinlight {
 
 /// Up to 32 consecutive clusters of one object.
-struct alignas(16) Run {
+struct alignas(16) ClusterRun {
   u32 object, first, end;
   u32 group;
 };
@@ -84,7 +84,7 @@ struct Draw {
 
 /// All clusters of one solidity, of all objects. Each of the two arrays covers them all.
 struct RunList {
-  const Run* runs = nullptr;
+  const ClusterRun* runs = nullptr;
   u32 run_count = 0;
   const CoarseRun* coarse_runs = nullptr;
   u32 coarse_run_count = 0;

@@ -27,7 +27,7 @@ class Scheduler {
   Scheduler(Device& device, const SceneView& scene, ClusterView clusters);
   ~Scheduler();
 
-  /// How many clusters a Run should have, when this many are to be drawn on all sheets together.
+  /// How many clusters a ClusterRun should have, when this many are to be drawn on all sheets together.
   static u32 run_length(u64 clusters);
   /// How many CoarseRuns there should be on all sheets together: none, if this scheduler does not use them.
   static const u32 kCoarseRunsWanted;

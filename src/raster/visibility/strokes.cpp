@@ -19,6 +19,7 @@ struct DrawStroke {
     const StrokeRange range =
         ranges[find_interval(0, range_count, item, [&](u32 i) { return ranges[i].first_item; })];
     const PlacedObject* object = scene.objects + range.object;
+    if (object->stretch == 0) return;  // it is hidden
     const u32 number = range.first_number + (item - range.first_item), id = object->first_id + number;
     const Corners corners = scene.elements[object->first_element + number];
     for (int sheet = 0; sheet < canvas.sheet_count; ++sheet) {

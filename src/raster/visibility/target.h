@@ -55,7 +55,7 @@ struct TestedTarget {
     return Stencil::of(scene, id, canvas.viewpoints[sheet], is_shadow ? 0.5f : 1e-30f, is_shadow);
   }
 
-  /// These three steps, which a scheduler may also take one by one for many fragments.
+  /// A scheduler may also take these three steps one at a time, each for many fragments.
   TL_INLINE void write(const Stencil& stencil, u32 index, int x, int y, float nearness) const {
     const Key key = make_key(nearness, stencil.id);
     if (may_win(index, x, y, key) && stencil.shows_at(scene.textures, float(x), float(y))) commit(index, key);

@@ -31,14 +31,14 @@ RunList Visibility::runs_of(Solidity solidity, int sheet_count) {
   const u64 clusters = share.cluster_count * sheet_count;
 
   const u32 length = Scheduler::run_length(clusters);
-  Buffer<Run>& runs = share.runs[length];
+  Buffer<ClusterRun>& runs = share.runs[length];
   if (runs.empty()) {
-    std::vector<Run> list;
+    std::vector<ClusterRun> list;
     for (const auto& [object, group] : share.groups)
       for (u32 done = 0; done < group.count; done += length)
         list.push_back(
             {object, group.first + done, group.first + min_of(done + length, group.count), group.index});
-    runs = Buffer<Run>(device_, list);
+    runs = Buffer<ClusterRun>(device_, list);
   }
   if (Scheduler::kCoarseRunsWanted == 0)
     return {runs.data(), u32(runs.size()), nullptr, 0, share.cluster_count};

@@ -18,9 +18,6 @@ struct DrawStyle {
 
 class Visibility {
  public:
-  /// Keeps the launch grids and the rows of tiles within their limits.
-  static constexpr int kMostSheets = 1024;
-
   Visibility(Device& device, const DeviceScene& scene);
 
   /// The scheduler holds a copy of the scene's view.
@@ -41,7 +38,7 @@ class Visibility {
   struct Share {
     std::vector<std::pair<u32, Clusters::Group>> groups;  // with their objects
     u64 cluster_count = 0;
-    std::map<u32, Buffer<Run>> runs;               // by their length
+    std::map<u32, Buffer<ClusterRun>> runs;        // by their length
     std::map<u64, Buffer<CoarseRun>> coarse_runs;  // likewise
   };
 

@@ -55,13 +55,11 @@ class CenterTile {
 template <class Pass, class IdAt>
 void launch_centers(Device& device, const Pass& pass, FilmRegion region, IdAt id_at) {
   using Tile = CenterTile<Pass, IdAt>;
-  const int across = divide_up(pass.film.width, Tile::kWidth),
-            down = divide_up(region.row_count, Tile::kHeight);
-  device.for_each_range(u32(across) * down * region.view_count, 1, [&](u32 first, u32 end) {
-    Tile tile(pass, region, id_at);
-    for (int i = int(first); i < int(end); ++i)
-      tile.write(i % across * Tile::kWidth, i / across % down * Tile::kHeight, i / across / down);
-  });
+  device.for_each_tile(pass.film.width, region.row_count, region.view_count, {Tile::kWidth, Tile::kHeight}, 1,
+                       [&](auto tiles) {
+                         Tile tile(pass, region, id_at);
+                         tiles([&](int left, int top, int layer) { tile.write(left, top, layer); });
+                       });
 }
 
 }  // namespace twinlight

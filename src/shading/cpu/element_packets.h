@@ -17,6 +17,7 @@ struct ElementPacket {
     if (count == kLanes) return;
     const Ints is_used = lane_numbers() < count;
     for (Ints& vertices : element.vertices) vertices = select(is_used, vertices, vertices[0]);
+    element.number = select(is_used, element.number, element.number[0]);
     at = select(is_used, at, widened(lane_of(at, 0)));
   }
 };

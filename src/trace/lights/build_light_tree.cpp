@@ -27,10 +27,6 @@ struct BoxOfCenter {
   }
 };
 
-struct MergeBoxes {
-  TL_INLINE Box operator()(Box a, Box b) const { return merge(a, b); }
-};
-
 struct EncodeLight {
   const LightLeaf* lights;
   MortonGrid grid;
@@ -125,7 +121,7 @@ struct FitCluster {
 
 LightTree build_light_tree(Device& device, const LightLeaf* lights, u32 count, Workspace& arrays) {
   if (count == 0) return {};
-  const Box extent = reduce(device, count, Box::empty(), BoxOfCenter{lights}, MergeBoxes());
+  const Box extent = merged_boxes(device, count, BoxOfCenter{lights});
   if (extent.is_empty()) return {};
   Buffer<u64> device_codes(device, count);
   Buffer<u32> numbers(device, count);

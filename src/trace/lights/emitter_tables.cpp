@@ -21,7 +21,7 @@ std::vector<GlowingPrimitive> glowing_primitives(const DeviceScene& scene) {
     u32 id = scene.objects()[object].first_id;
     for (const Primitive& primitive : source.meshes[mesh].primitives) {
       const Material& material = source.materials[primitive.material];
-      if (primitive.topology == Topology::triangles && !material.unlit && largest(material.emission) > 0)
+      if (primitive.topology == Topology::triangles && material.glows())
         found.push_back({id, primitive.element_count, luminance(material.emission) * area});
       id += primitive.element_count;
     }

@@ -23,8 +23,8 @@ void Screen::fail(std::string_view what) const {
   fail_without_display(input_, fmt::format("{} ({})", what, cause ? cause : "for no known reason"));
 }
 
-Screen::Window Screen::open_window(Size size, bool is_visible) const {
-  glfwWindowHint(GLFW_VISIBLE, is_visible), glfwWindowHint(GLFW_SCALE_TO_MONITOR, true);
+Screen::Window Screen::open_window(Size size) const {
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, true);
   Window window(glfwCreateWindow(size.width, size.height, "twinlight", nullptr, nullptr), glfwDestroyWindow);
   if (window) glfwMakeContextCurrent(window.get());
   if (!window || !gladLoadGL(glfwGetProcAddress)) fail("the display has no OpenGL 3.3");

@@ -21,7 +21,7 @@ class Screen {
 
   using Window = std::unique_ptr<GLFWwindow, decltype(&glfwDestroyWindow)>;
   /// Its context becomes this thread's.
-  Window open_window(Size size, bool is_visible = true) const;
+  Window open_window(Size size) const;
   /// One that shares its objects, for another thread.
   Window context_beside(const Window& window) const;
 

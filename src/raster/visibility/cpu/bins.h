@@ -17,7 +17,7 @@ class alignas(128) Bins {
     if (tiles_.size() < tile_count) tiles_.resize(tile_count);
   }
 
-  void add_run(const DrawList& list, const Run& run, int sheet, int first_tile) {
+  void add_run(const DrawList& list, const ClusterRun& run, int sheet, int first_tile) {
     const Draw draw = list.draw(run.object, sheet);
     if (lies_beside(list.clusters.groups[run.group].sphere, draw, list.canvas)) return;
     for (u32 index = run.first; index < run.end; ++index) {

@@ -45,14 +45,14 @@ struct Scheduler::State {
 
   template <class Target>
   void draw_tiles(const Canvas& canvas, const Target& target, int first_sheet, int sheets, bool clears) {
-    const int across = canvas.pitch / kTileSize, down = canvas.sheet_rows / kTileSize;
-    device.for_each_range(across * down * sheets, 1, [&](u32 first, u32 end) {
-      for (int i = int(first); i < int(end); ++i) {
-        const Tile<Target> tile(canvas, target, i % across * kTileSize, i / across % down * kTileSize,
-                                first_sheet + i / across / down);
+    const int across = canvas.pitch / kTileSize;
+    device.for_each_tile(canvas.pitch, canvas.sheet_rows, sheets, glm::ivec2(kTileSize), 1, [&](auto tiles) {
+      tiles([&](int left, int top, int sheet) {
+        const Tile<Target> tile(canvas, target, left, top, first_sheet + sheet);
         if (clears) tile.clear();
-        for (Bins& own : bins) own.drain(i, [&](const ScreenTriangle& t) { tile.draw(t); });
-      }
+        const int index = (sheet * canvas.sheet_rows + top) / kTileSize * across + left / kTileSize;
+        for (Bins& own : bins) own.drain(index, [&](const ScreenTriangle& t) { tile.draw(t); });
+      });
     });
   }
 };

@@ -74,7 +74,7 @@ class Tile {
     Ints first, last;
   };
   static Spans spans_of(const Edges& edges, int top, int width) {
-    const Ints rows = Ints(Ints::Vector{0, 1, 2, 3, 4, 5, 6, 7}) * kBandRows + top;
+    const Ints rows = lane_numbers() * kBandRows + top;
     Floats left = 0.0f, right = float(width - 1);
     for (const Edge& edge : {edges.ab, edges.bc, edges.ca}) {
       // The integer function is exact, and the quotient's rounding is far below the half pixel that

@@ -85,7 +85,7 @@ __global__ void __launch_bounds__(kWarpSize, blocks_that_fit(kWarpSize, Target::
     fine_pass(const __grid_constant__ DrawList list, const __grid_constant__ Target target) {
   __shared__ Pool pool;
   __shared__ WarpPens<Target> pens;
-  const Run run = load_constant(list.work.runs + blockIdx.x);
+  const ClusterRun run = load_constant(list.work.runs + blockIdx.x);
   const u32 own = run.first + lane_index();
   const ClusterBounds bounds = load_constant(list.clusters.bounds + min_of(own, run.end - 1));
   const Draw draw = list.draw(run.object, blockIdx.y);

@@ -7,7 +7,6 @@
 #include "raster/visibility/cuda/coarse_pass.cuh"
 #include "raster/visibility/cuda/fine_pass.cuh"
 #include "raster/visibility/cuda/queue_pass.cuh"
-#include "raster/visibility/visibility.h"
 
 namespace twinlight {
 namespace {
@@ -24,7 +23,7 @@ class QueueMemory {
  public:
   Queues reserve(Device& device, const DrawJob& job, const RunList& work, bool is_tested) {
     if (counters_.empty()) {
-      counters_ = Buffer<int>(device, Queues::kFirstLarge + Visibility::kMostSheets);
+      counters_ = Buffer<int>(device, Queues::kFirstLarge + Canvas::kMostSheets);
       counters_.fill_bytes(0);
     }
     // Clipping may add pieces, and a picture seldom shows more coarse triangles than an eighth of its pixels.
