@@ -21,7 +21,7 @@ class InputTest(BatchTest):
 
     def test_a_scene_files_light_panels_are_dropped(self):
         box = "[[shape]]\ntype = 'box'\n"
-        panel = "[[light]]\ntype = 'rectangle'\nposition = [0, 3, 0]\ntarget = [0, 0, 0]\n"
+        panel = "[[light]]\ntype = 'rectangle'\nsize = 2\nposition = [0, 3, 0]\ntarget = [0, 0, 0]\n"
         for mode in ("raster", "path"):
             for name, text in ("bare", box), ("lit", box + panel):
                 (self.folder / "a.toml").write_text(text)

@@ -49,8 +49,8 @@ class ManualTest(BatchTest):
 
     def test_the_tasks_of_a_slurm_array_make_the_whole(self):
         (self.folder / "list.txt").write_text("models\n")
-        for task, names in (("0", ["a", "c"]), ("1", ["a", "b", "c"])):
-            self.run_script(example_with("#SBATCH"), SLURM_ARRAY_TASK_ID=task, SLURM_ARRAY_TASK_COUNT="2")
+        for task, names in (("0", ["a"]), ("2", ["a", "c"]), ("63", ["a", "c"]), ("1", ["a", "b", "c"])):
+            self.run_script(example_with("#SBATCH"), SLURM_ARRAY_TASK_ID=task)
             self.assertEqual(self.statuses(), [(name, "ok") for name in names])
         self.run_script("twinlight batch @list.txt -o whole")
         self.assert_same("out", "whole")

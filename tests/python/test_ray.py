@@ -65,7 +65,8 @@ class ClusterTest(BatchTest):
             "RAY_USAGE_STATS_REPORT_URL": "",  # or it reports that statistics are off
             "CUDA_VISIBLE_DEVICES": "99",  # the node claims a GPU, which must not work
         }
-        make_token, head, _, cls.example = example_with("ray start").splitlines()
+        export, make_token, head, _, cls.example = example_with("ray start").splitlines()
+        cls.environment.update([export.split()[1].split("=")])
         subprocess.run(["bash", "-c", make_token], env=cls.environment, capture_output=True, check=True)
         command = shlex.split(head.replace("6379", str(port)), comments=True)
         command += ["--block", "--include-dashboard=false", "--num-cpus=2", "--num-gpus=1"]
