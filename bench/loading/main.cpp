@@ -52,7 +52,8 @@ void add_row(const fs::path& path, Table& table) {
   const double ours = median_ms([&](const Stopwatch& clock) {
     const Scene scene = load_scene(path, {});
     const double time = clock.milliseconds();
-    triangles = count_elements(scene, Topology::triangles), has_tangents = !scene.tangents.empty();
+    triangles = count_elements(scene, Topology::triangles);
+    has_tangents = !scene.tangents.empty();
     return time;
   });
   const double theirs =

@@ -67,7 +67,8 @@ std::string glb_of(const ShapeMesh& mesh, const fs::path& scratch_picture) {
   const auto add_view = [&](const std::string& bytes) {
     root["bufferViews"].push_back(
         {{"buffer", 0}, {"byteOffset", binary.size()}, {"byteLength", bytes.size()}});
-    binary += bytes, binary.resize(round_up<size_t>(binary.size(), 4));
+    binary += bytes;
+    binary.resize(round_up<size_t>(binary.size(), 4));
     return root["bufferViews"].size() - 1;
   };
   const auto add_accessor = [&](const auto& values, int component, const char* type) {
@@ -76,8 +77,10 @@ std::string glb_of(const ShapeMesh& mesh, const fs::path& scratch_picture) {
         {{"bufferView", view}, {"componentType", component}, {"count", values.size()}, {"type", type}});
   };
   constexpr int kUint32 = 5125, kFloat = 5126;
-  add_accessor(mesh.positions, kFloat, "VEC3"), add_accessor(mesh.normals, kFloat, "VEC3");
-  add_accessor(mesh.uvs, kFloat, "VEC2"), add_accessor(mesh.indices, kUint32, "SCALAR");
+  add_accessor(mesh.positions, kFloat, "VEC3");
+  add_accessor(mesh.normals, kFloat, "VEC3");
+  add_accessor(mesh.uvs, kFloat, "VEC2");
+  add_accessor(mesh.indices, kUint32, "SCALAR");
   for (u32 i = 0; i < 3; ++i) {
     const size_t view = add_view(picture(scratch_picture, i));
     root["images"].push_back(

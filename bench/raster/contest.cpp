@@ -28,7 +28,10 @@ double share_of_equal_ids(Renderer& renderer, const Workload& workload, const st
   double covered = 0, equal = 0;
   for (size_t i = 0; i < theirs.size(); ++i) {
     const u32 ours = triangles_before[objects[i]] + triangles[i];
-    if (ours || theirs[i]) ++covered, equal += ours == theirs[i];
+    if (ours || theirs[i]) {
+      ++covered;
+      equal += ours == theirs[i];
+    }
   }
   return equal / covered;
 }

@@ -51,7 +51,10 @@ Scene bare(Scene scene) {
 Scene as_soup(Scene scene) {
   const std::vector<Vec3> positions = std::exchange(scene.positions, {});
   const std::vector<u32> indices = std::exchange(scene.indices, {});
-  scene.normals.clear(), scene.tangents.clear(), scene.colors.clear(), scene.uvs.clear();
+  scene.normals.clear();
+  scene.tangents.clear();
+  scene.colors.clear();
+  scene.uvs.clear();
   for (Mesh& mesh : scene.meshes)
     for (Primitive& primitive : mesh.primitives) {
       const u32 first = u32(scene.indices.size()), corners = 3 * primitive.element_count;

@@ -81,8 +81,12 @@ void trace_packet(Queries& queries, const Ray* tile, u32 first_lane, Hit* hits) 
   auto& [rays, found] = query;
   for (u32 i = 0; i < kPacketSize; ++i) {
     const Ray& ray = tile[place(i)];
-    rays.org_x[i] = ray.origin.x, rays.org_y[i] = ray.origin.y, rays.org_z[i] = ray.origin.z;
-    rays.dir_x[i] = ray.direction.x, rays.dir_y[i] = ray.direction.y, rays.dir_z[i] = ray.direction.z;
+    rays.org_x[i] = ray.origin.x;
+    rays.org_y[i] = ray.origin.y;
+    rays.org_z[i] = ray.origin.z;
+    rays.dir_x[i] = ray.direction.x;
+    rays.dir_y[i] = ray.direction.y;
+    rays.dir_z[i] = ray.direction.z;
     rays.tfar[i] = ray.t_max;
     rays.tnear[i] = rays.time[i] = found.u[i] = found.v[i] = 0;
     rays.flags[i] = 0;

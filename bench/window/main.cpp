@@ -30,7 +30,8 @@ void save_scene(const fs::path& path, const fs::path& model, int edit) {
 // Returns when a frame of an order after that one can be drawn.
 const viewer::Frame& frame_after(u64 order, Viewer& view, bool wants_finished) {
   for (;; glfwWaitEventsTimeout(0.1)) {
-    view.poll(), view.send_orders();
+    view.poll();
+    view.send_orders();
     if (view.session.fault()) throw FileError(view.session.fault()->message);
     const viewer::FrameSlots::Shown* shown = view.sides()[0]->slots.shown();
     if (shown && shown->frame.order > order && (!wants_finished || view.is_finished())) return shown->frame;
@@ -42,7 +43,8 @@ Cells measure(const fs::path& model, const fs::path& scene, const DeviceInfo& de
   const viewer::Screen screen(scene);
   const viewer::Screen::Window window = screen.open_window({1920, 1080});
   Settings settings;
-  settings.device = {device.kind, device.index}, settings.request.mode = Mode::raster;
+  settings.device = {device.kind, device.index};
+  settings.request.mode = Mode::raster;
   const auto ignore = [](const auto&) {};
   Viewer view(screen, window, scene, settings, {ignore, ignore, ignore, ignore});
   const bool is_copied = !frame_after(0, view, true).why_copied.empty();
@@ -53,9 +55,11 @@ Cells measure(const fs::path& model, const fs::path& scene, const DeviceInfo& de
     view.session.steer().orbit({1, 0});
     handover.push_back(frame_after(order, view, true).handover_milliseconds);
     const Stopwatch clock;
-    view.draw_pictures(), glFinish();
+    view.draw_pictures();
+    glFinish();
     drawing.push_back(clock.milliseconds());
-    glfwSwapBuffers(window.get()), glFinish();
+    glfwSwapBuffers(window.get());
+    glFinish();
   }
   for (int edit = 1; edit <= kEdits; ++edit) {
     const u64 order = frame_after(0, view, true).order;

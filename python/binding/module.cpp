@@ -206,7 +206,9 @@ NB_MODULE(_core, module) {       // NOLINT(performance-unnecessary-value-param)
   nb::set_leak_warnings(false);  // a notebook or a daemon thread may hold frames to the very end
   nb::register_exception_translator(translate);
   module.attr("VERSION") = TWINLIGHT_VERSION;
-  bind_array(module), bind_frame(module), bind_world(module);
+  bind_array(module);
+  bind_frame(module);
+  bind_world(module);
 }
 
 }  // namespace twinlight::python

@@ -25,7 +25,10 @@ std::string counted(size_t count, std::string_view noun) {
 class BatchProgress {
  public:
   void show(double done, size_t planned, u32 views) {
-    if (!bar_) bar_.emplace("batch"), clock_ = {};
+    if (!bar_) {
+      bar_.emplace("batch");
+      clock_ = {};
+    }
     const double ms = clock_.milliseconds(), share = done / double(max_of<size_t>(planned, 1));
     const std::string detail = fmt::format("{}/{} assets, {:.1f} views/s, ", size_t(done), planned,
                                            done * views * 1000 / max_of(ms, 1.0));

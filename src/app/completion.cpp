@@ -221,7 +221,10 @@ ExitCode run_completion(const std::string& shell, const ProgramOutline& program)
   constexpr std::pair<std::string_view, std::string (*)(const ProgramOutline&)> kShells[] = {
       {"bash", bash_script}, {"zsh", zsh_script}, {"fish", fish_script}};
   for (const auto& [name, script] : kShells)
-    if (name == shell) return fmt::print("{}", script(program)), ExitCode::done;
+    if (name == shell) {
+      fmt::print("{}", script(program));
+      return ExitCode::done;
+    }
   throw UsageError(fmt::format("there is no completion for '{}'; expected bash, zsh or fish", shell));
 }
 

@@ -68,7 +68,8 @@ Shot at_height(Shot shot, int height) {
   const int width =
       int(clamp_to<i64>(i64(shot.request.width) * height / shot.request.height, 1, kMaxImageSide));
   shot.camera = resized({shot.camera, shot.size()}, {width, height}).camera;
-  shot.request.width = width, shot.request.height = height;
+  shot.request.width = width;
+  shot.request.height = height;
   return shot;
 }
 
@@ -82,7 +83,10 @@ class Sweeper {
       const Shot shot = at_height(shot_, height);
       Sweep::OfSize& row = sweep.sizes.emplace_back(Sweep::OfSize{shot.size()});
       row.cpu = {frame_ms(query_cpu(), shot, shot.settings.threads), command_ms("cpu", shot)};
-      if (gpu) row.gpu = {0, command_ms(gpu->id(), shot)}, row.auto_takes_gpu = !is_too_small_for_gpu(shot);
+      if (gpu) {
+        row.gpu = {0, command_ms(gpu->id(), shot)};
+        row.auto_takes_gpu = !is_too_small_for_gpu(shot);
+      }
       if (row.cpu.frame_ms > kLongestFrameMs) break;
     }
     for (Sweep::OfSize& row : sweep.sizes)

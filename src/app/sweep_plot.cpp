@@ -62,8 +62,10 @@ std::string drawn(const Chart& chart, double left) {
     const double x = chart.place_of({value, 1}).x;
     text += line({{x, 0}, {x, kHeight}}, "#ddd", 1);
     const double half_width = kLetterWidth * double(name.size()) / 2;
-    if (x - half_width >= free_from)
-      text += label({x, kHeight + 16}, "middle", name), free_from = x + half_width;
+    if (x - half_width >= free_from) {
+      text += label({x, kHeight + 16}, "middle", name);
+      free_from = x + half_width;
+    }
   }
   for (const auto& [value, name] : chart.y_ticks) {
     const double y = chart.place_of({1, value}).y;
@@ -86,7 +88,10 @@ std::string drawn(const Chart& chart, double left) {
 void add_y_ticks(Chart& chart, double base) {
   double low = INFINITY, high = 0;
   for (const Series& series : chart.series)
-    for (const DVec2 point : series.points) low = min_of(low, point.y), high = max_of(high, point.y);
+    for (const DVec2 point : series.points) {
+      low = min_of(low, point.y);
+      high = max_of(high, point.y);
+    }
   for (int power = int(std::floor(std::log(low) / std::log(base)));
        chart.y_ticks.empty() || chart.y_ticks.back().first < high; ++power)
     chart.y_ticks.emplace_back(std::pow(base, power), fmt::format("{:g}", std::pow(base, power)));

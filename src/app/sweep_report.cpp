@@ -14,8 +14,10 @@ std::string verdict_on_auto(const Sweep& sweep) {
   Size where;
   for (const Sweep::OfSize& row : sweep.sizes) {
     const double taken = (row.auto_takes_gpu ? *row.gpu : row.cpu).command_ms;
-    if (const double ratio = taken / min_of(row.cpu.command_ms, row.gpu->command_ms); ratio > worst)
-      worst = ratio, where = row.size;
+    if (const double ratio = taken / min_of(row.cpu.command_ms, row.gpu->command_ms); ratio > worst) {
+      worst = ratio;
+      where = row.size;
+    }
   }
   if (worst == 1) return "auto takes the faster device at every size.";
   return fmt::format("At worst, auto takes {:.0f}% longer than the faster device, at {}.", 100 * (worst - 1),

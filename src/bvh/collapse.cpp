@@ -28,7 +28,8 @@ TL_INLINE u32 wide_level(const CollapsePlanner& planner, u32 node) {
     const CollapsePlan plan = planner.plan_of(node);
     if (plan.slots_for_left(slots) == 0) {
       if (plan.is_leaf) return 0;
-      ++level, slots = 8;
+      ++level;
+      slots = 8;
     }
     for_left = plan.slots_for_left(slots);
   }
@@ -42,8 +43,10 @@ TL_INLINE Family gather_family(const CollapsePlanner& planner, u32 source) {
   for (u32 i = 0; i < count;) {
     if (const u32 for_left = planner.plan_of(children[i]).slots_for_left(slots[i])) {
       const BinaryNode& node = tree.nodes[children[i]];
-      children[count] = node.right, slots[count++] = slots[i] - for_left;
-      children[i] = node.left, slots[i] = for_left;
+      children[count] = node.right;
+      slots[count++] = slots[i] - for_left;
+      children[i] = node.left;
+      slots[i] = for_left;
     } else {
       ++i;
     }

@@ -43,7 +43,8 @@ struct CollapsePlanner {
     u32 left_slots[9];
     TL_UNROLL
     for (u32 slots = 2; slots <= 8; ++slots) {
-      shared_cost[slots] = kInfinity, left_slots[slots] = slots / 2;
+      shared_cost[slots] = kInfinity;
+      left_slots[slots] = slots / 2;
       TL_UNROLL
       for (u32 k = 1; k < slots; ++k) {
         const float cost = left.cost[k - 1] + right.cost[slots - k - 1];

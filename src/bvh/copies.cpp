@@ -50,8 +50,10 @@ TriangleList without_copies(Device& device, Workspace& work, TriangleList input)
   auto* triangles = work.array<Triangle>(count);
   auto* labels = work.array<TriangleLabel>(count);
   device.for_each(input.count, [=] TL_HOST_DEVICE(u32 i) {
-    if (places[i + 1] > places[i])
-      triangles[places[i]] = input.triangles[i], labels[places[i]] = input.labels[i];
+    if (places[i + 1] > places[i]) {
+      triangles[places[i]] = input.triangles[i];
+      labels[places[i]] = input.labels[i];
+    }
   });
   return {triangles, labels, count};
 }

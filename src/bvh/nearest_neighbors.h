@@ -52,7 +52,8 @@ TL_INLINE void find_nearest(const Box* boxes, u32 count, u32* nearest) {
     const Ints index = min_of(lanes + int(first), int(count - 1));
     for (int side = 0; side < 6; side += 2) {
       const Pair<Floats> both = gather_neighbors<float>(&boxes->low.x + side, sizeof(Box), index);
-      both.first.store(sides[side] + first), both.second.store(sides[side + 1] + first);
+      both.first.store(sides[side] + first);
+      both.second.store(sides[side + 1] + first);
     }
   }
   const auto corner = [&](int side, u32 first) -> Vec3Of<Floats> {

@@ -81,9 +81,12 @@ TL_INLINE Box piece_box(const MortonGrid& grid, const Triangle& triangle, u32 pi
     const float share = largest(below.size()) / max_of(largest(below.size()) + largest(above.size()), 1e-30f);
     const u32 pieces_below = clamp_to(u32(fused(float(pieces), saturate(share), 0.5f)), 1u, pieces - 1);
     if (piece < pieces_below) {
-      box = below, pieces = pieces_below;
+      box = below;
+      pieces = pieces_below;
     } else {
-      box = above, pieces -= pieces_below, piece -= pieces_below;
+      box = above;
+      pieces -= pieces_below;
+      piece -= pieces_below;
     }
   }
   return box;

@@ -29,7 +29,10 @@ TL_INLINE void arrange_by_octant(Occupant (&slots)[8]) {
       for (u32 b = a + 1; b < 8; ++b) {
         const Occupant in_a = slots[a], in_b = slots[b];
         const Vec3 apart = in_a.offset - in_b.offset;
-        if (octant_match(apart, b) > octant_match(apart, a)) slots[a] = in_b, slots[b] = in_a;
+        if (octant_match(apart, b) > octant_match(apart, a)) {
+          slots[a] = in_b;
+          slots[b] = in_a;
+        }
       }
     }
   }

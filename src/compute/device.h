@@ -44,7 +44,10 @@ class Device : public Executor {
   }
 
   /// Marks cost a GPU a few microseconds each, so they are off until someone wants the times.
-  void time_stages(bool enabled) { timing_ = enabled, marks_.clear(); }
+  void time_stages(bool enabled) {
+    timing_ = enabled;
+    marks_.clear();
+  }
   bool times_stages() const { return timing_; }
   /// The work from here to the next mark belongs to this stage. `name` is a literal.
   void begin_stage(const char* name) {

@@ -82,7 +82,8 @@ class GpuLoan final : public Loan {
     }
     if (!memory_) return;
     const std::scoped_lock lock(ledger_->mutex);
-    ledger_->returned.push_back(memory_), ledger_->their_streams.merge(streams_);
+    ledger_->returned.push_back(memory_);
+    ledger_->their_streams.merge(streams_);
     if (!ledger_->is_open) ledger_->free_returned();
   }
 
@@ -120,11 +121,13 @@ class GpuLender final : public Lender {
 
   ~GpuLender() override {
     const std::scoped_lock lock(ledger_->mutex);
-    ledger_->is_open = false, ledger_->free_returned();
+    ledger_->is_open = false;
+    ledger_->free_returned();
   }
 
   void begin_call(void* renderer_stream, void* caller_stream) override {
-    own_ = as_stream(renderer_stream), caller_ = as_stream(caller_stream);
+    own_ = as_stream(renderer_stream);
+    caller_ = as_stream(caller_stream);
     auto current = std::make_unique<OnGpu>(ledger_->index);
     const std::scoped_lock lock(ledger_->mutex);
     if (!ended_ || ended_.use_count() > 1)
@@ -150,7 +153,8 @@ class GpuLender final : public Lender {
 
   void when_idle(const std::function<void()>& work) override {
     const OnGpu current(ledger_->index);
-    cudaDeviceSynchronize(), work();
+    cudaDeviceSynchronize();
+    work();
   }
 
  private:

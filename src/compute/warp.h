@@ -27,7 +27,10 @@ TL_INLINE u32 lanes_where(Step step) {
 
 template <class Step>
 TL_INLINE void for_each_lane(Step step) {
-  lanes_where([&](u32 lane) { return step(lane), false; });
+  lanes_where([&](u32 lane) {
+    step(lane);
+    return false;
+  });
 }
 
 /// As the two above, for only some lanes. A CPU then has no branch to guess for each.
@@ -47,7 +50,10 @@ TL_INLINE u32 lanes_where(u32 among, Step step) {
 
 template <class Step>
 TL_INLINE void for_each_lane(u32 among, Step step) {
-  lanes_where(among, [&](u32 lane) { return step(lane), false; });
+  lanes_where(among, [&](u32 lane) {
+    step(lane);
+    return false;
+  });
 }
 
 }  // namespace twinlight

@@ -109,11 +109,15 @@ Batch::Stock Batch::take_stock() {
     const Outcome* line = found == reported_.end() ? nullptr : &found->second;
     const std::optional<Outcome> now = standing_of(assets_[i], group_of(i), store_, line);
     if (!now) {
-      stock.work.push_back(i), stock.outdated.insert(assets_[i].name), stock.groups.insert(group_of(i));
+      stock.work.push_back(i);
+      stock.outdated.insert(assets_[i].name);
+      stock.groups.insert(group_of(i));
       continue;
     }
-    if (!line || now->reason != line->reason || now->source != line->source)
-      stock.outdated.insert(now->name), stock.new_lines.push_back(*now);
+    if (!line || now->reason != line->reason || now->source != line->source) {
+      stock.outdated.insert(now->name);
+      stock.new_lines.push_back(*now);
+    }
     ++(now->is_ok() ? tally_.done_before : tally_.failed);
     if (!now->is_ok()) listener_.asset_ended(*now);
   }

@@ -61,7 +61,9 @@ void Crew::step(int also_watched) {
 }
 
 void Crew::start(Worker& worker) const {
-  worker.is_ready = worker.is_trying_suspect = false, worker.starting_seconds = 0, worker.orders_given = 0;
+  worker.is_ready = worker.is_trying_suspect = false;
+  worker.starting_seconds = 0;
+  worker.orders_given = 0;
   worker.process.emplace(rules_.commands.at(worker.device));
 }
 
@@ -72,7 +74,8 @@ void Crew::hand_out(Worker& worker) {
   if (!worker.is_ready || worker.jobs.size() >= most || source.empty()) return;
   const size_t asset = source.front();
   source.pop_front();
-  worker.is_trying_suspect = has_suspect, ++worker.orders_given;
+  worker.is_trying_suspect = has_suspect;
+  ++worker.orders_given;
   const Job& job = worker.jobs.emplace(asset, Job{client_.begin(asset)}).first->second;
   const Asset& found = client_.find(asset);
   send_order(worker.process->socket(), {asset, found.input, found.name, job.draft.path()});
@@ -85,13 +88,16 @@ void Crew::listen(Worker& worker) {
     case Kind::ready:
       if (notice->recipe_checksum != rules_.recipe_checksum)
         throw FileError("the file of --cameras or --env has changed during the run");
-      worker.is_ready = true, worker.failed_starts = 0;
+      worker.is_ready = true;
+      worker.failed_starts = 0;
       break;
     case Kind::working:
     case Kind::waiting: {
       Job& job = worker.jobs.at(notice->asset);
-      job.silent_seconds = 0, job.share_done = notice->share_done;
-      job.is_loading = false, job.is_waiting = notice->kind == Kind::waiting;
+      job.silent_seconds = 0;
+      job.share_done = notice->share_done;
+      job.is_loading = false;
+      job.is_waiting = notice->kind == Kind::waiting;
       break;
     }
     case Kind::done:
@@ -136,7 +142,10 @@ void Crew::watch_memory() {
   for (Worker& worker : workers_) {
     const u64 bytes = worker.process->resident_bytes();
     total += bytes;
-    if (bytes > most && !worker.jobs.empty()) most = bytes, largest = &worker;
+    if (bytes > most && !worker.jobs.empty()) {
+      most = bytes;
+      largest = &worker;
+    }
   }
   if (largest && total > rules_.memory_bytes)
     restart(*largest, fmt::format("it took more than {:.3g} GB of memory; see --memory-limit",

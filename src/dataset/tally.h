@@ -15,7 +15,9 @@ struct Tally {
   void count(const Outcome& outcome, const StageSeconds& taken = {}) {
     ++(outcome.is_ok() ? rendered : failed);
     warned += outcome.is_ok() && !outcome.warnings.empty();
-    seconds.loading += taken.loading, seconds.rendering += taken.rendering, seconds.writing += taken.writing;
+    seconds.loading += taken.loading;
+    seconds.rendering += taken.rendering;
+    seconds.writing += taken.writing;
   }
 };
 

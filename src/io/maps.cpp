@@ -98,10 +98,12 @@ class MapPacker {
     check_size(all);
     tbb::parallel_for_each(sources_, [&](Source& source) { source.attempt([&] { source.decode(cache); }); });
     for (Source& source : sources_) {
-      if (source.problem.empty())
-        source.image = u32(scene.images.size()), scene.images.push_back(source.decoded);
-      else
+      if (source.problem.empty()) {
+        source.image = u32(scene.images.size());
+        scene.images.push_back(source.decoded);
+      } else {
         warn(source.problem);
+      }
     }
   }
 
@@ -111,22 +113,27 @@ class MapPacker {
     const auto whole = [&] { return slot_for(source.image, map.sampling, map.placement); };
     switch (kind) {
       case MapKind::color:
-        material.base_color_texture = whole(), material.base_color = Vec4(Vec3(1), material.base_color.w);
+        material.base_color_texture = whole();
+        material.base_color = Vec4(Vec3(1), material.base_color.w);
         break;
       case MapKind::emission:
         material.emission_texture = whole();
         material.emission = (largest(material.emission) > 0 ? material.emission : Vec3(1)) * source.white;
         break;
       case MapKind::roughness:
-        pack(material.metallic_roughness_texture, kGreen, map, source.image, kGreen), material.roughness = 1;
+        pack(material.metallic_roughness_texture, kGreen, map, source.image, kGreen);
+        material.roughness = 1;
         break;
       case MapKind::metallic:
-        pack(material.metallic_roughness_texture, kBlue, map, source.image, kBlue), material.metallic = 1;
+        pack(material.metallic_roughness_texture, kBlue, map, source.image, kBlue);
+        material.metallic = 1;
         break;
       case MapKind::bump:
       case MapKind::normal:
-        if (kind == MapKind::normal || share_where<is_bluish>(source.image) > 0.5)
-          material.normal_texture = whole(), material.normal_scale = map.strength;
+        if (kind == MapKind::normal || share_where<is_bluish>(source.image) > 0.5) {
+          material.normal_texture = whole();
+          material.normal_scale = map.strength;
+        }
         break;
       case MapKind::opacity:
         add_opacity(map, source.image, material);
@@ -164,8 +171,10 @@ class MapPacker {
   // Two maps that are packed together make a picture as wide as the wider, and as high as the higher.
   void check_size(const std::map<u32, Maps>& all) const {
     double decoded = 0, stored = 0;
-    for (const Source& source : sources_)
-      decoded += bytes_of_image(source.size), stored += double(source.bytes().size());
+    for (const Source& source : sources_) {
+      decoded += bytes_of_image(source.size);
+      stored += double(source.bytes().size());
+    }
     std::set<std::pair<size_t, size_t>> pairs;
     for (const auto& [material, maps] : all)
       for (const auto& [first, second] :
@@ -194,7 +203,8 @@ class MapPacker {
   }
 
   TextureSlot slot_for(u32 image, Texture sampling, TextureSlot placement) {
-    sampling.image = image, placement.texture = u32(scene_.textures.size());
+    sampling.image = image;
+    placement.texture = u32(scene_.textures.size());
     scene_.textures.push_back(sampling);
     return placement;
   }

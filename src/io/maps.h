@@ -28,7 +28,8 @@ struct Map {
 
   /// For formats whose v runs up the picture, and whose UVs have been turned over.
   void place_from_below(Vec2 scale, Vec2 offset) {
-    placement.u_axis = {scale.x, 0}, placement.v_axis = {0, scale.y};
+    placement.u_axis = {scale.x, 0};
+    placement.v_axis = {0, scale.y};
     placement.offset = {offset.x, 1 - scale.y - offset.y};
   }
 };

@@ -43,7 +43,10 @@ void ReadCache::watch(const std::filesystem::path& file) {
 
 std::any ReadCache::get(const std::string& key, Files files, const std::function<std::any(Files&)>& read) {
   Entry made;
-  for (const std::filesystem::path& file : files) watch(file), made.stamps.emplace(file, stamp_of(file));
+  for (const std::filesystem::path& file : files) {
+    watch(file);
+    made.stamps.emplace(file, stamp_of(file));
+  }
   std::unique_lock lock(mutex_);
   if (const auto known = entries_.find(key); known != entries_.end() && are_current(known->second.stamps)) {
     known->second.is_used = true;

@@ -18,7 +18,8 @@ class Cells {
   TableRow next_row() {
     TableRow row = {line_, {next()}};
     while (ends_.back() != '\n' && take(ends_.back())) row.cells.push_back(next());
-    take('\r'), take('\n');
+    take('\r');
+    take('\n');
     ++line_;
     return row;
   }

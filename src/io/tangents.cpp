@@ -121,8 +121,10 @@ Remade with_tangents(const Scene& scene, const Primitive& primitive, const Textu
     if (made.tangents[vertex].w == 0) made.tangents[vertex].w = handedness;
     if (made.tangents[vertex].w == handedness) continue;
     if (twins[vertex] == kNone) {
-      twins[vertex] = u32(made.sources.size()), made.keeps_vertices = false;
-      made.sources.push_back(made.sources[vertex]), welded.push_back(welded[vertex]);
+      twins[vertex] = u32(made.sources.size());
+      made.keeps_vertices = false;
+      made.sources.push_back(made.sources[vertex]);
+      welded.push_back(welded[vertex]);
       made.tangents.emplace_back(0, 0, 0, handedness);
     }
     made.indices[corner] = twins[vertex];
@@ -156,7 +158,8 @@ Primitive with_new_vertices(Primitive primitive, const Remade& made, Scene& scen
   const auto renew = [&](u32& first, auto& array) {
     if (first != kNone) first = append(array, picked(&array[first], made.sources));
   };
-  renew(primitive.first_position, scene.positions), renew(primitive.first_normal, scene.normals);
+  renew(primitive.first_position, scene.positions);
+  renew(primitive.first_normal, scene.normals);
   renew(primitive.first_color, scene.colors);
   for (u32& first : primitive.first_uv) renew(first, scene.uvs);
   primitive.first_index = append(scene.indices, made.indices);
@@ -241,7 +244,10 @@ void add_missing_tangents(Scene& scene) {
       const auto [deformer, number] = run->second;
       deformer->runs.push_back(run_for(shape, deformer->runs[number], job.made.sources));
     }
-    for (Primitive* primitive : job.primitives) shape.material = primitive->material, *primitive = shape;
+    for (Primitive* primitive : job.primitives) {
+      shape.material = primitive->material;
+      *primitive = shape;
+    }
   }
   drop_unused_runs(scene);
 }

@@ -36,7 +36,8 @@ void drop_unused_textures(Scene& scene) {
       if (slot.texture != kNone) keep(slot.texture, texture_places, scene.textures, textures);
     });
   for (Texture& texture : textures) keep(texture.image, image_places, scene.images, images);
-  scene.textures = std::move(textures), scene.images = std::move(images);
+  scene.textures = std::move(textures);
+  scene.images = std::move(images);
 }
 
 bool is_affine(const DMat4& matrix) {
@@ -73,7 +74,8 @@ u32 EditedScene::material_at(u32 number) const {
 
 void EditedScene::note(const SceneChanges& changes) {
   if (!changes_) changes_.emplace();
-  changes_->add(changes), ++revision_;
+  changes_->add(changes);
+  ++revision_;
 }
 
 void EditedScene::show_sun(bool shows) {
@@ -104,7 +106,10 @@ u32 EditedScene::add_mesh(const MeshData& mesh, std::string name, const std::str
 }
 
 u32 EditedScene::loosen_object(u32 object) {
-  if (!scene_->meshes[scene_->objects[object].mesh].loose) loosen(*scene_, object), note({.shapes = true});
+  if (!scene_->meshes[scene_->objects[object].mesh].loose) {
+    loosen(*scene_, object);
+    note({.shapes = true});
+  }
   ++revision_;
   return scene_->objects[object].mesh;
 }
@@ -142,7 +147,8 @@ void EditedScene::add_light(const std::string& keys) { join(scene_file::read_lig
 
 void EditedScene::clear_lights() {
   show_sun(false);
-  scene_->lights.clear(), scene_->rig.contents.lights.clear();
+  scene_->lights.clear();
+  scene_->rig.contents.lights.clear();
   has_added_lights_ = false;
   if (!has_lamps(*scene_)) loaded_light_.lit_by = LitBy::nothing;
   note({});
@@ -159,7 +165,8 @@ void EditedScene::follow(const Settings& settings) {
     const auto time = time_of_file(wanted);
     std::optional<Environment> next = wanted ? make_environment(*wanted) : std::move(own_environment_);
     if (!replacement_) own_environment_ = std::move(scene_->environment);
-    scene_->environment = std::move(next), replacement_ = wanted;
+    scene_->environment = std::move(next);
+    replacement_ = wanted;
     replacement_time_ = time;
     note({.environment = true});
   }

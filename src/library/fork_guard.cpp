@@ -26,7 +26,10 @@ void before_fork() {
 
 void in_parent() { forking.entrance.unlock(); }
 
-void in_child() { forking.is_spoiled |= forking.has_threads, forking.entrance.unlock(); }
+void in_child() {
+  forking.is_spoiled |= forking.has_threads;
+  forking.entrance.unlock();
+}
 
 }  // namespace
 
@@ -36,7 +39,8 @@ ForkGuard::ForkGuard() {
     throw DeviceError(
         "this process was forked while another thread had twinlight in use; spawn the workers instead");
   const std::scoped_lock lock(forking.entrance);
-  ++forking.calls, forking.has_threads = true;
+  ++forking.calls;
+  forking.has_threads = true;
 }
 
 ForkGuard::~ForkGuard() { --forking.calls; }

@@ -29,7 +29,8 @@ struct FetchedPicture {
     const size_t size = file.pixels.byte_count(), views = found->second.byte_count() / size;
     if (view >= views)
       throw UsageError(fmt::format("the frame has no view {}; its last is {}", view, views - 1));
-    bytes.resize(size), file.pixels.data = bytes.data();
+    bytes.resize(size);
+    file.pixels.data = bytes.data();
     found->second.loan->copy_to_host(bytes.data(), view * size, size);
   }
 

@@ -57,7 +57,9 @@ Settings settings_from(const Job& job, const Options& defaults, const Options& o
     throw UsageError("cameras with intrinsics need the --size that those are for");
   if ((camera.aperture > 0.0 || camera.f_stop) && !camera.focus_distance)
     throw UsageError("cameras with a lens need --focus-distance");
-  camera.eye = DVec3(0, 0, 1), camera.target = DVec3(0), camera.up.reset();
+  camera.eye = DVec3(0, 0, 1);
+  camera.target = DVec3(0);
+  camera.up.reset();
   if (!camera.aperture && !camera.f_stop) camera.aperture = 0;
   settings.time = {.start = settings.time.start};
   return settings;

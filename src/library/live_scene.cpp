@@ -100,7 +100,8 @@ void LiveScene::update_renderer() {
       renderer_->update(edits_.scene(), *changes);
     else
       renderer_->load(edits_.scene());
-    is_loaded_ = true, edits_.forget_changes();
+    is_loaded_ = true;
+    edits_.forget_changes();
   }
   for (const u32 mesh : std::exchange(unsmoothed_meshes_, {})) {
     renderer_->move_vertices(mesh, &scene.positions[scene.meshes[mesh].loose->first_position], nullptr);
@@ -124,7 +125,8 @@ void LiveScene::fetch_vertices(bool only_of_lamps) {
 std::vector<Vec3> LiveScene::vertices(u32 number) {
   const Scene& scene = *edits_.scene();
   const Call call(*this, nullptr);
-  edits_.pose_at(default_seconds()), fetch_vertices();
+  edits_.pose_at(default_seconds());
+  fetch_vertices();
   return VertexOrder(scene.meshes[scene.objects[edits_.object_at(number)].mesh]).positions(scene);
 }
 
@@ -204,7 +206,10 @@ Frame LiveScene::render(const Job& job) {
   const Call call(*this, job.stream);
   Shot& shot = plan(job);
   std::vector<Camera> cameras;
-  if (job.cameras) cameras = cameras_from(*job.cameras, {shot.camera, shot.size()}), shot.camera = cameras[0];
+  if (job.cameras) {
+    cameras = cameras_from(*job.cameras, {shot.camera, shot.size()});
+    shot.camera = cameras[0];
+  }
   update_renderer();
   if (shot.request.mode == Mode::raster) fetch_vertices(true);
   look_ahead(shot, job.cameras.has_value());
@@ -224,7 +229,8 @@ Frame LiveScene::render(const Job& job) {
       shape.insert(shape.begin(), cameras.size() * steps);
     if (channels > 1) shape.push_back(channels);
     const Array& array = frame.passes[std::string(name)] = lend(type, std::move(shape));
-    request.targets[pass] = array.loan->data(), bytes_of_step[pass] = array.byte_count() / steps;
+    request.targets[pass] = array.loan->data();
+    bytes_of_step[pass] = array.byte_count() / steps;
   }
 
   for (u32 step = 0; step < steps; ++step) {
@@ -240,7 +246,10 @@ Frame LiveScene::render(const Job& job) {
       for (size_t pass = 0; pass < kPassCount; ++pass)
         request.targets[pass] = static_cast<u8*>(request.targets[pass]) + bytes_of_step[pass];
     }
-    const Progress progress = [&](double share) { return job.progress((step + share) / steps), true; };
+    const Progress progress = [&](double share) {
+      job.progress((step + share) / steps);
+      return true;
+    };
     renderer_->render(cameras, request, job.progress ? progress : nullptr);
   }
   return frame;
@@ -254,7 +263,8 @@ Arrays LiveScene::cast_rays(std::span<const float> origins, std::span<const floa
   RayRequest request = {as_points(origins, count, "origins"), as_points(directions, count, "directions"),
                         u32(count), max_distance};
   const Call call(*this, stream);
-  edits_.pose_at(default_seconds()), update_renderer();
+  edits_.pose_at(default_seconds());
+  update_renderer();
   Arrays hits;
   const auto answer = [&]<class T>(T*& target, const char* name) {
     constexpr size_t kChannels = sizeof(T) / 4;
@@ -262,9 +272,12 @@ Arrays LiveScene::cast_rays(std::span<const float> origins, std::span<const floa
                       kChannels > 1 ? std::vector{count, kChannels} : std::vector{count});
     target = static_cast<T*>(hits[name].loan->data());
   };
-  answer(request.distance, "distance"), answer(request.position, "position"),
-      answer(request.normal, "normal");
-  answer(request.id, "id"), answer(request.material, "material"), answer(request.triangle, "triangle");
+  answer(request.distance, "distance");
+  answer(request.position, "position");
+  answer(request.normal, "normal");
+  answer(request.id, "id");
+  answer(request.material, "material");
+  answer(request.triangle, "triangle");
   answer(request.barycentric, "barycentric");
   renderer_->cast_rays(request);
   return hits;

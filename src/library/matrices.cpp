@@ -78,7 +78,10 @@ std::vector<Camera> cameras_from(const Cameras& given, const SizedCamera& model)
     if (!is_rigid(pose))
       refuse_camera(i, "the pose must be a rotation and a translation, with 0, 0, 0, 1 as its last row");
     if (given.are_world_to_camera) pose = glm::affineInverse(pose);
-    if (given.axes == Cameras::Axes::opencv) pose[1] = -pose[1], pose[2] = -pose[2];
+    if (given.axes == Cameras::Axes::opencv) {
+      pose[1] = -pose[1];
+      pose[2] = -pose[2];
+    }
     if (!given.intrinsics.empty()) cameras[i].projection = from_opencv(given.intrinsics[i % lenses], i);
     if (!given.projections.empty()) apply_opengl(given.projections[i % lenses], model.size, i, cameras[i]);
   }

@@ -56,8 +56,10 @@ Scene scene_of(const MeshData& mesh, const std::string& name, const Warn& warn) 
                  .materials = {kPlainMaterial},
                  .material_names = {name}};
   const Topology topology = mesh.indices.empty() ? Topology::points : Topology(mesh.corners);
-  if (mesh.indices.empty())
-    scene.indices.resize(count), std::iota(scene.indices.begin(), scene.indices.end(), 0);
+  if (mesh.indices.empty()) {
+    scene.indices.resize(count);
+    std::iota(scene.indices.begin(), scene.indices.end(), 0);
+  }
   Primitive primitive = {.topology = topology,
                          .element_count = u32(scene.indices.size() / size_t(topology)),
                          .first_position = take_attribute(mesh.vertices, count, "vertices", scene.positions),
@@ -65,8 +67,10 @@ Scene scene_of(const MeshData& mesh, const std::string& name, const Warn& warn) 
                          .first_normal = take_attribute(mesh.normals, count, "normals", scene.normals),
                          .first_color = take_attribute(mesh.colors, count, "colors", scene.colors),
                          .first_uv = {take_attribute(mesh.uvs, count, "uvs", scene.uvs), kNone}};
-  if (mesh.is_smooth && mesh.normals.empty() && topology == Topology::triangles)
-    scene.normals.resize(count), primitive.first_normal = 0;
+  if (mesh.is_smooth && mesh.normals.empty() && topology == Topology::triangles) {
+    scene.normals.resize(count);
+    primitive.first_normal = 0;
+  }
   scene.meshes = {{{primitive}}};
   if (!mesh.texture.empty()) take_texture(mesh, scene);
   if (!mesh.colors.empty() || !mesh.texture.empty()) scene.materials[0].base_color = Vec4(1);

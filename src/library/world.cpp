@@ -15,11 +15,15 @@ class Turn {
     if (scene_.is_inherited()) throw DeviceError(kCudaAfterFork);
     if (scene_.caller == std::this_thread::get_id())
       throw UsageError("a scene cannot be used from within one of its own calls, as by a signal's handler");
-    scene_.mutex.lock(), scene_.caller = std::this_thread::get_id();
+    scene_.mutex.lock();
+    scene_.caller = std::this_thread::get_id();
   }
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
-  ~Turn() { scene_.caller = std::thread::id(), scene_.mutex.unlock(); }
+  ~Turn() {
+    scene_.caller = std::thread::id();
+    scene_.mutex.unlock();
+  }
 
   LiveScene* operator->() const { return &scene_; }
   const Scene& description() const { return *scene_.edits().scene(); }

@@ -17,7 +17,9 @@ class ErrorSum {
     ++count_;
   }
   void add(const ErrorSum& other) {
-    squares_ += other.squares_, largest_ = std::max(largest_, other.largest_), count_ += other.count_;
+    squares_ += other.squares_;
+    largest_ = std::max(largest_, other.largest_);
+    count_ += other.count_;
   }
   Difference result() const { return {std::sqrt(squares_ / double(count_)), largest_}; }
 

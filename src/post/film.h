@@ -15,8 +15,10 @@ struct alignas(4 * sizeof(F)) GatheredOf {
   F unlit_alpha = 0;
 
   TL_INLINE void add(const GatheredOf& other, F weight) {
-    lit += other.lit * weight, lit_alpha += other.lit_alpha * weight;
-    unlit += other.unlit * weight, unlit_alpha += other.unlit_alpha * weight;
+    lit += other.lit * weight;
+    lit_alpha += other.lit_alpha * weight;
+    unlit += other.unlit * weight;
+    unlit_alpha += other.unlit_alpha * weight;
   }
 };
 using Gathered = GatheredOf<float>;
@@ -88,7 +90,10 @@ struct Film {
   TL_INLINE Developed<F> developed(GatheredOf<F> mean, Vec3Of<F> shown_lit) const {
     F alpha = mean.lit_alpha + mean.unlit_alpha;
     alpha = select(alpha > 0.99999f, 1.0f, alpha);  // weights such as 1/3 do not quite add up
-    if (background.kind == BackgroundKind::color) mean.unlit += background.color * (1 - alpha), alpha = 1;
+    if (background.kind == BackgroundKind::color) {
+      mean.unlit += background.color * (1 - alpha);
+      alpha = 1;
+    }
     Developed<F> pixel = {Vec4Of<F>(mean.lit + mean.unlit, alpha), 0};
     const IndexOf<F> alpha_byte = to_byte(alpha);
     if (!display || !any(alpha_byte != 0)) return pixel;

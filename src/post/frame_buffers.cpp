@@ -9,7 +9,10 @@ Pixels FrameBuffers::layout_of(Pass pass) const {
 }
 
 Film FrameBuffers::prepare(const FrameRequest& request, size_t view_count) {
-  width_ = request.width, height_ = request.height, view_count_ = view_count, passes_ = {};
+  width_ = request.width;
+  height_ = request.height;
+  view_count_ = view_count;
+  passes_ = {};
   Film film = {width_, height_};
   const auto place = [&]<class T>(T*& array, Pass pass) {
     on_host_[size_t(pass)].is_current = false;

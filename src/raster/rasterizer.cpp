@@ -53,8 +53,12 @@ Rasterizer::PlacedLights::PlacedLights(Device& device, const DeviceScene& scene,
 }
 
 void Rasterizer::note(const SceneChanges& changes) {
-  shadow_maps_.reset(), lights_.reset();
-  if (changes.shapes) visibility_.reset(), bent_meshes_.clear();
+  shadow_maps_.reset();
+  lights_.reset();
+  if (changes.shapes) {
+    visibility_.reset();
+    bent_meshes_.clear();
+  }
   if (visibility_) bent_meshes_.insert(changes.bent_meshes.begin(), changes.bent_meshes.end());
   if (visibility_ && changes.textures) visibility_->note_new_textures();
   if (changes.textures) textures_.reset();
@@ -166,7 +170,9 @@ bool Rasterizer::render_region(const Frame& frame, FilmRegion region, const Shad
     ResolveJob job = {{scene_.view(), textures_->sampler(), lights_->lighting, 1 / std::sqrt(float(groups)),
                        request.wireframe_width, frame.film.wants_color()}};
     job.shader.lighting.shadows = shadows;
-    job.film = frame.film, job.region = region, job.sample_weight = 1 / float(pattern_.size());
+    job.film = frame.film;
+    job.region = region;
+    job.sample_weight = 1 / float(pattern_.size());
     if (groups > 1 || visibility_->has_see_through())
       job.sums = sums_.reserve(device_, size_t(request.width) * region.row_count * region.view_count);
 
@@ -176,7 +182,8 @@ bool Rasterizer::render_region(const Frame& frame, FilmRegion region, const Shad
           std::span(pattern_).subspan(first, min_of<size_t>(kGroupSamples, pattern_.size() - first));
       job.canvas = draw(frame, region, offsets);
       job.host_viewpoints = viewpoints_.data();
-      job.sample_count = int(offsets.size()), job.is_first_group = group == 0,
+      job.sample_count = int(offsets.size());
+      job.is_first_group = group == 0;
       job.is_last_group = group + 1 == groups;
       for (int i = 0; i < job.sample_count; ++i) job.offsets[i] = offsets[i] - offsets[0];
       shade(frame, job);

@@ -29,8 +29,10 @@ std::string camera_file_text(const SizedCamera& view) {
     file["intrinsics"] = {{"fx", lens.fx}, {"fy", lens.fy}, {"cx", lens.cx}, {"cy", lens.cy}};
     file["intrinsics_convention"] = "OpenCV: in pixels, whose centres lie on integers; x right, y down";
   }
-  if (const auto [aperture, focus_distance] = view.camera.lens; aperture > 0 && focus_distance > 0)
-    file["aperture"] = aperture, file["focus_distance"] = focus_distance;
+  if (const auto [aperture, focus_distance] = view.camera.lens; aperture > 0 && focus_distance > 0) {
+    file["aperture"] = aperture;
+    file["focus_distance"] = focus_distance;
+  }
   file["camera_to_world"] = rows_of(view.camera.to_world);
   file["camera_to_world_convention"] =
       "OpenGL: four rows; the camera has +X right and +Y up, and looks along -Z";

@@ -33,8 +33,10 @@ bool is_surely_large(const Settings& settings, const std::filesystem::path& inpu
   if (is_scene_file(input) && !(settings.camera.size && settings.samples && settings.given.contains("mode")))
     return false;
   FrameRequest request = settings.request;
-  if (const std::optional<Size> size = settings.camera.size)
-    request.width = size->width, request.height = size->height;
+  if (const std::optional<Size> size = settings.camera.size) {
+    request.width = size->width;
+    request.height = size->height;
+  }
   request.samples = settings.samples.value_or(default_samples(request.mode, {}));
   return seconds_on_cpu(nanoseconds_of_picture(request, kShareOfPropSeen), settings.threads) >
          kGpuStartSeconds;

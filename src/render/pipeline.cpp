@@ -87,7 +87,8 @@ class Pipeline final : public Backend {
       const PathTracer::Result result =
           loaded_->path_tracer.render(views, request, film, progress, rasterizer);
       statistics.rays = result.rays;
-      statistics.samples = result.samples.fewest, statistics.most_samples = result.samples.most;
+      statistics.samples = result.samples.fewest;
+      statistics.most_samples = result.samples.most;
     } else {
       statistics.samples = statistics.most_samples = rasterizer->render(views, request, film, progress);
     }
@@ -114,7 +115,8 @@ class Pipeline final : public Backend {
         : scene(device, std::move(source)), path_tracer(device, scene), rasterizer(device, scene) {}
 
     void note(const SceneChanges& changes) {
-      path_tracer.note(changes), rasterizer.note(changes);
+      path_tracer.note(changes);
+      rasterizer.note(changes);
       if (changes.shapes) mover = {};
     }
 
@@ -131,7 +133,8 @@ class Pipeline final : public Backend {
 
   void follow_with_origin() {
     if (!loaded_->scene.follow_with_origin(device_)) return;
-    loaded_->path_tracer.note({.shapes = true}), loaded_->rasterizer.note({.shapes = true});
+    loaded_->path_tracer.note({.shapes = true});
+    loaded_->rasterizer.note({.shapes = true});
   }
 
   void use_scene() {

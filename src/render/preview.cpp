@@ -66,7 +66,10 @@ void focus(Renderer& renderer, Shot& shot) {
   for (int i = 0; i < int(depths.size()); ++i) {
     const glm::ivec2 pixel(i % size.width - size.width / 2, i / size.width - size.height / 2);
     const float off_center = dot(Vec2(pixel), Vec2(pixel));
-    if (depths[i] > 0 && off_center < nearest) nearest = off_center, lens.focus_distance = depths[i];
+    if (depths[i] > 0 && off_center < nearest) {
+      nearest = off_center;
+      lens.focus_distance = depths[i];
+    }
   }
 }
 

@@ -44,10 +44,15 @@ Contents move_rig(Scene& part, Rig& whole) {
   const auto shift_all = [&](auto& items) {
     for (auto& item : items) shift(item.node, first);
   };
-  shift_all(contents.objects), shift_all(contents.cameras), shift_all(contents.lights),
-      shift_all(rig.motions);
+  shift_all(contents.objects);
+  shift_all(contents.cameras);
+  shift_all(contents.lights);
+  shift_all(rig.motions);
   for (Deformer& deformer : rig.deformers) shift_all(deformer.joints);
-  for (Node& node : rig.nodes) shift(node.parent, first), shift(node.link, first);
+  for (Node& node : rig.nodes) {
+    shift(node.parent, first);
+    shift(node.link, first);
+  }
   move_to_end(rig.nodes, whole.nodes);
   move_to_end(rig.motions, whole.motions);
   move_to_end(rig.deformers, whole.deformers);
@@ -109,8 +114,9 @@ void add_at(const Place& place, const Contents& part, Contents& whole, std::vect
       to.push_back({item, link->second});
     }
   };
-  add_all(part.objects, whole.objects), add_all(part.cameras, whole.cameras),
-      add_all(part.lights, whole.lights);
+  add_all(part.objects, whole.objects);
+  add_all(part.cameras, whole.cameras);
+  add_all(part.lights, whole.lights);
 }
 
 }  // namespace twinlight

@@ -50,7 +50,8 @@ std::vector<std::pair<u32, TexelUse>> used_textures(const Scene& scene) {
   for (const Material& material : scene.materials)
     for_each_slot(material, [&](const TextureSlot& slot, TexelUse use) {
       if (slot.texture == kNone || (seen[slot.texture] >> int(use) & 1)) return;
-      seen[slot.texture] |= 1 << int(use), uses.emplace_back(slot.texture, use);
+      seen[slot.texture] |= 1 << int(use);
+      uses.emplace_back(slot.texture, use);
     });
   return uses;
 }
@@ -74,8 +75,10 @@ bool have_same_environment(const Scene& a, const Scene& b) {
 }  // namespace
 
 void SceneChanges::add(const SceneChanges& later) {
-  shapes |= later.shapes, materials |= later.materials;
-  textures |= later.textures, environment |= later.environment;
+  shapes |= later.shapes;
+  materials |= later.materials;
+  textures |= later.textures;
+  environment |= later.environment;
   moves.insert(moves.end(), later.moves.begin(), later.moves.end());
   if (shapes) moves.clear();
 }

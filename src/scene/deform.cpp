@@ -23,7 +23,8 @@ Vertex morphed(const VertexRun& run, std::span<const ActiveTarget> targets, size
   Vertex vertex = {run.positions[i], at(run.normals), at(run.tangents)};
   for (const auto& [target, weight] : targets) {
     vertex.position += at(target->positions) * weight;
-    vertex.normal += at(target->normals) * weight, vertex.tangent += at(target->tangents) * weight;
+    vertex.normal += at(target->normals) * weight;
+    vertex.tangent += at(target->tangents) * weight;
   }
   return vertex;
 }
@@ -33,7 +34,10 @@ Vertex skinned(Vertex vertex, std::span<const VertexRun::Pull> pulls, std::span<
   Mat4x3 m(0);
   float total = 0;
   for (const auto& [joint, weight] : pulls)
-    if (weight > 0) m += joints[joint] * weight, total += weight;
+    if (weight > 0) {
+      m += joints[joint] * weight;
+      total += weight;
+    }
   if (total == 0) return vertex;
   m /= total;
   const glm::mat3 cofactors(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));

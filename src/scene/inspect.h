@@ -10,8 +10,14 @@ struct Bounds {
 
   bool is_empty() const { return low.x > high.x; }
   DVec3 center() const { return (low + high) / 2.0; }
-  void add(DVec3 point) { low = glm::min(low, point), high = glm::max(high, point); }
-  void add(const Bounds& other) { low = glm::min(low, other.low), high = glm::max(high, other.high); }
+  void add(DVec3 point) {
+    low = glm::min(low, point);
+    high = glm::max(high, point);
+  }
+  void add(const Bounds& other) {
+    low = glm::min(low, other.low);
+    high = glm::max(high, other.high);
+  }
 };
 
 Bounds around_corners(const Box& box, const DMat4& to_world);

@@ -41,8 +41,10 @@ VertexOrder::VertexOrder(const Mesh& mesh) : mesh_(mesh) {
 std::vector<Vec3> VertexOrder::positions(const Scene& scene) const {
   std::vector<Vec3> all(count_);
   for (size_t i = 0, end = 0; i < starts_.size(); ++i)
-    if (const Primitive& p = mesh_.primitives[i]; starts_[i] == end)
-      std::copy_n(&scene.positions[p.first_position], p.vertex_count, &all[end]), end += p.vertex_count;
+    if (const Primitive& p = mesh_.primitives[i]; starts_[i] == end) {
+      std::copy_n(&scene.positions[p.first_position], p.vertex_count, &all[end]);
+      end += p.vertex_count;
+    }
   return all;
 }
 
@@ -66,17 +68,21 @@ void loosen(Scene& scene, u32 object) {
   LooseVertices& loose = mesh.loose.emplace(LooseVertices{u32(scene.positions.size()), kNone, order.count()});
   for (size_t i = 0; i < mesh.primitives.size(); ++i) {
     Primitive& p = mesh.primitives[i];
-    p.first_position = loose.first_position + order.start_of(i), p.first_tangent = kNone;
+    p.first_position = loose.first_position + order.start_of(i);
+    p.first_tangent = kNone;
     if (p.first_normal == kNone) continue;
-    normals.resize(order.count()), loose.first_normal = u32(scene.normals.size());
+    normals.resize(order.count());
+    loose.first_normal = u32(scene.normals.size());
     std::copy_n(&scene.normals[p.first_normal], p.vertex_count, &normals[order.start_of(i)]);
     p.first_normal = loose.first_normal + order.start_of(i);
   }
   if (!normals.empty()) loose.twins = find_twins(positions, normals);
   scene.positions.insert(scene.positions.end(), positions.begin(), positions.end());
   scene.normals.insert(scene.normals.end(), normals.begin(), normals.end());
-  if (std::ranges::count(scene.objects, number, &Object::mesh) > 1)
-    number = u32(scene.meshes.size()), scene.meshes.emplace_back();
+  if (std::ranges::count(scene.objects, number, &Object::mesh) > 1) {
+    number = u32(scene.meshes.size());
+    scene.meshes.emplace_back();
+  }
   scene.meshes[number] = std::move(mesh);
 }
 

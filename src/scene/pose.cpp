@@ -75,7 +75,8 @@ void pose(Scene& scene, double seconds) {
   for (size_t i = 0; i < rig.contents.lights.size(); ++i)
     if (const auto& [light, node] = rig.contents.lights[i]; node != kNone) {
       const Light moved = placed(light, transforms[node]);
-      scene.lights[i].position = moved.position, scene.lights[i].direction = moved.direction;
+      scene.lights[i].position = moved.position;
+      scene.lights[i].direction = moved.direction;
     }
   tbb::parallel_for_each(rig.deformers,
                          [&](Deformer& deformer) { deform(deformer, transforms, seconds, scene); });

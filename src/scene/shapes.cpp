@@ -53,7 +53,8 @@ void add_square(Vec3 center, Vec3 right, Vec3 up, ShapeMesh& mesh) {
   const u32 first = u32(mesh.positions.size());
   for (const Vec2 uv : {Vec2(0, 1), Vec2(1, 1), Vec2(1, 0), Vec2(0, 0)}) {
     mesh.positions.push_back(center + right * (uv.x - 0.5f) + up * (0.5f - uv.y));
-    mesh.normals.push_back(cross(right, up)), mesh.uvs.push_back(uv);
+    mesh.normals.push_back(cross(right, up));
+    mesh.uvs.push_back(uv);
   }
   for (const u32 corner : {0, 1, 2, 0, 2, 3}) mesh.indices.push_back(first + corner);
 }
@@ -96,7 +97,8 @@ ShapeMesh sphere_mesh(u32 segments) {
 ShapeMesh cylinder_mesh(u32 segments) {
   ShapeMesh mesh;
   revolve({{{0.5, 0.5}, {1, 0}, 0}, {{0.5, -0.5}, {1, 0}, 1}}, segments, false, mesh);
-  add_cap(0.5, 1, segments, mesh), add_cap(-0.5, -1, segments, mesh);
+  add_cap(0.5, 1, segments, mesh);
+  add_cap(-0.5, -1, segments, mesh);
   return mesh;
 }
 

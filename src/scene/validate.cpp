@@ -66,7 +66,8 @@ std::span<const u32> indices_of(const Scene& scene, const Primitive& primitive) 
 void check_transform(DMat4& m, std::string_view kind, size_t index) {
   require(is_finite(m[0]) && is_finite(m[1]) && is_finite(m[2]) && is_finite(m[3]),
           "{} {} has a transform that is not finite", kind, index + 1);
-  m[0].w = m[1].w = m[2].w = 0, m[3].w = 1;
+  m[0].w = m[1].w = m[2].w = 0;
+  m[3].w = 1;
 }
 
 void check_images(const Scene& scene) {
@@ -152,7 +153,10 @@ u64 collapse_broken_elements(Scene& scene, Primitive& primitive) {
   u64 count = 0;
   for (size_t i = 0; i < own.size(); i += size_t(primitive.topology)) {
     const std::span<u32> corners(&own[i], size_t(primitive.topology));
-    if (!std::ranges::all_of(corners, is_good)) std::ranges::fill(corners, refuge), ++count;
+    if (!std::ranges::all_of(corners, is_good)) {
+      std::ranges::fill(corners, refuge);
+      ++count;
+    }
   }
   primitive.first_index = u32(scene.indices.size());
   scene.indices.insert(scene.indices.end(), own.begin(), own.end());
@@ -169,8 +173,12 @@ void repair_positions(Scene& scene, const Warn& warn) {
       const auto [entry, is_new] =
           repairs.try_emplace({p.first_index, p.element_count, p.first_position, u32(p.topology)});
       auto& [collapsed, first_index] = entry->second;
-      if (is_new) collapsed = collapse_broken_elements(scene, p), first_index = p.first_index;
-      count += collapsed, p.first_index = first_index;
+      if (is_new) {
+        collapsed = collapse_broken_elements(scene, p);
+        first_index = p.first_index;
+      }
+      count += collapsed;
+      p.first_index = first_index;
     }
   zero_if_not_finite(floats_of(scene.positions));
   if (count > 0 && warn) warn(fmt::format("elements with a NaN or infinite vertex are left out: {}", count));

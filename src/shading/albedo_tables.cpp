@@ -84,7 +84,8 @@ AlbedoTable AlbedoTables::tabulate(Device& device, std::vector<Material>& materi
   if (!entries_.empty() && has_sheen == has_sheen_ && glass_tables == of_glass_)
     return {{entries_.data(), kSide}};
   auto* entries = entries_.reserve(device, (AlbedoTable::kFirstGlass + glass_tables.size()) * kSide * kSide);
-  has_sheen_ = has_sheen, of_glass_ = glass_tables;
+  has_sheen_ = has_sheen;
+  of_glass_ = glass_tables;
   const auto fill = [&]<class Integrand>(size_t table, Integrand integrand) {
     device.for_each_pixel(kSide, kSide, 1,
                           Integrate<Integrand>{{entries + table * kSide * kSide, kSide}, integrand});

@@ -53,7 +53,11 @@ class BsdfOf {
 
   /// For a layer that gets only a share of the light.
   TL_INLINE void dim(F share) {
-    head_on *= share, grazing *= share, specular_albedo *= share, base_albedo *= share, base_share *= share;
+    head_on *= share;
+    grazing *= share;
+    specular_albedo *= share;
+    base_albedo *= share;
+    base_share *= share;
   }
 
   /// The specular lobe times the cosine of `in`, without the density of microfacets.

@@ -34,10 +34,16 @@ class BsdfSamplerOf {
         of_diffuse_(largest(bsdf_.core.base_albedo)),
         of_specular_(largest(bsdf_.core.specular_albedo)) {
     if constexpr (kLayers) {
-      of_sheen_ = largest(bsdf_.sheen.albedo), of_clearcoat_ = bsdf_.clearcoat.specular_albedo.x;
-      if (bsdf_.is_translucent) of_translucent_ = largest(bsdf_.translucent), smooth_normal_ = up_;
+      of_sheen_ = largest(bsdf_.sheen.albedo);
+      of_clearcoat_ = bsdf_.clearcoat.specular_albedo.x;
+      if (bsdf_.is_translucent) {
+        of_translucent_ = largest(bsdf_.translucent);
+        smooth_normal_ = up_;
+      }
       if (surface.transmission == 0) return;
-      glass_ = Glass(surface, bsdf_, table), of_glass_ = largest(glass_.tint), smooth_normal_ = up_;
+      glass_ = Glass(surface, bsdf_, table);
+      of_glass_ = largest(glass_.tint);
+      smooth_normal_ = up_;
       if (glass_.is_inside) of_diffuse_ = of_specular_ = of_sheen_ = of_clearcoat_ = of_translucent_ = 0;
     }
   }
@@ -63,7 +69,8 @@ class BsdfSamplerOf {
   TL_INLINE ResponseOf<F> respond(Vector in) const {
     ResponseOf<F> sum;
     const auto add = [&](F albedo, Vector value, F density) {
-      sum.value += value, sum.density += albedo * density;
+      sum.value += value;
+      sum.density += albedo * density;
     };
     const BsdfOf<F>& core = bsdf_.core;
     const Vector half = unit(in + core.out);
@@ -99,13 +106,18 @@ class BsdfSamplerOf {
     bool is_transmitted = false;
     if constexpr (kLayers) {
       const auto picks = [&](float albedo) {
-        if (!(choice < albedo)) return choice -= albedo, false;
-        return random.y = choice / albedo, true;
+        if (!(choice < albedo)) {
+          choice -= albedo;
+          return false;
+        }
+        random.y = choice / albedo;
+        return true;
       };
       if (kLobes != Lobes::soft && picks(of_glass_)) {
         const Glass::Sample picked = glass_.sample(spare, random);
         if (glass_.is_smooth) return through_smooth_glass(picked, total<kLobes>());
-        in = picked.direction, is_transmitted = picked.is_transmitted;
+        in = picked.direction;
+        is_transmitted = picked.is_transmitted;
       } else if (kLobes != Lobes::sharp && picks(of_sheen_)) {
         in = Basis::around(bsdf_.core.specular_normal).to_world(on_sphere(1 - random.y, random.x));
       } else {
@@ -131,7 +143,10 @@ class BsdfSamplerOf {
   template <Lobes kLobes>
   TL_INLINE F total() const {
     F soft = of_diffuse_, sharp = of_specular_;
-    if constexpr (kLayers) soft += of_sheen_ + of_translucent_, sharp += of_clearcoat_ + of_glass_;
+    if constexpr (kLayers) {
+      soft += of_sheen_ + of_translucent_;
+      sharp += of_clearcoat_ + of_glass_;
+    }
     return kLobes == Lobes::soft ? soft : kLobes == Lobes::sharp ? sharp : soft + sharp;
   }
 

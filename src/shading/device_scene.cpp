@@ -114,7 +114,9 @@ void DeviceScene::update(Device& device, std::shared_ptr<const Scene> scene, con
   if (changes.materials || changes.textures) upload_materials(device, changes.textures);
   if (changes.shapes) {
     shape_arrays_ = Workspace(device);
-    meshes_.clear(), has_strokes_ = false, view_.guide_shift = 0;
+    meshes_.clear();
+    has_strokes_ = false;
+    view_.guide_shift = 0;
     upload_meshes(device);
     place_objects();
   }
@@ -132,7 +134,10 @@ void DeviceScene::update(Device& device, std::shared_ptr<const Scene> scene, con
 void DeviceScene::upload_materials(Device& device, bool with_textures) {
   std::vector<Material> materials = source_->materials;
   const std::vector<TextureUse> uses = renumber_textures(materials);
-  if (with_textures) textures_ = {}, textures_ = Textures(device, *source_, uses);
+  if (with_textures) {
+    textures_ = {};
+    textures_ = Textures(device, *source_, uses);
+  }
   view_.textures = textures_.view();
   view_.albedo_table = albedos_.tabulate(device, materials);
   view_.materials = materials_.assign(device, materials);
@@ -196,7 +201,8 @@ bool DeviceScene::follow_with_origin(Device& device) {
 void DeviceScene::place_objects() {
   const Scene& scene = *source_;
   origin_ = best_origin();
-  objects_.resize(scene.objects.size()), object_boxes_.resize(scene.objects.size());
+  objects_.resize(scene.objects.size());
+  object_boxes_.resize(scene.objects.size());
   std::vector<u32> first_ids;
   u32 id_count = 0;
   for (u32 i = 0; i < scene.objects.size(); ++i) {

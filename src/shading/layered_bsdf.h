@@ -48,7 +48,9 @@ struct LayeredBsdfOf {
   TL_INLINE void turn_over(const SurfaceOf<F>& surface) {
     core.dim(0.0f);
     core.base_albedo = after_thickness(translucent, surface);
-    core.out = -core.out, core.normal = -core.normal, core.smooth_normal = -core.smooth_normal;
+    core.out = -core.out;
+    core.normal = -core.normal;
+    core.smooth_normal = -core.smooth_normal;
     core.specular_normal = -core.specular_normal;
     has_clearcoat = has_sheen = is_translucent = false;
   }
@@ -89,9 +91,12 @@ struct LayeredBsdfOf {
   }
 
   static TL_INLINE SurfaceOf<F> clearcoat_of(SurfaceOf<F> surface) {
-    surface.normal = surface.clearcoat_normal, surface.roughness = surface.clearcoat_roughness;
-    surface.specular = surface.clearcoat, surface.reflectance = Vec3(head_on_reflectance(1.5f));
-    surface.base_color = Vec3(0), surface.metallic = 0;
+    surface.normal = surface.clearcoat_normal;
+    surface.roughness = surface.clearcoat_roughness;
+    surface.specular = surface.clearcoat;
+    surface.reflectance = Vec3(head_on_reflectance(1.5f));
+    surface.base_color = Vec3(0);
+    surface.metallic = 0;
     surface.is_anisotropic = surface.is_iridescent = false;
     return surface;
   }

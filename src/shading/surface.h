@@ -102,7 +102,8 @@ class SurfacePoint {
     surface.metallic = saturate(m.metallic * packed.z);
     surface.occlusion = lerp(F(1.0f), texel(material_.occlusion_texture).x, m.occlusion_strength);
     surface.base_color = tint * base;
-    surface.specular = m.specular, surface.reflectance = head_on_reflectance(m.ior) * m.specular_color;
+    surface.specular = m.specular;
+    surface.reflectance = head_on_reflectance(m.ior) * m.specular_color;
     surface.is_layered = kLayers && primitive_.is_layered;
     if (surface.is_layered) add_layers(triangle, normals.smooth, surface);
     surface.reflectance = min_of(surface.reflectance, Vector(1.0f));
@@ -148,7 +149,8 @@ class SurfacePoint {
     const Vec2 turn = m.anisotropy_turn;
     surface.rough_direction =
         along_tangents(triangle, smooth, m.tangent_slot(), turn * level.x + Vec2(-turn.y, turn.x) * level.y);
-    surface.anisotropy = m.anisotropy * given.z, surface.is_anisotropic = true;
+    surface.anisotropy = m.anisotropy * given.z;
+    surface.is_anisotropic = true;
   }
 
   TL_INLINE void add_film(Vector to_viewer, SurfaceOf<F>& surface) const {
@@ -190,7 +192,8 @@ class SurfacePoint {
         mapped_normal(triangle, normals.smooth, material_.normal_texture, material_.normal_scale, bump);
     const F side = sign_of(dot(normals.front, to_viewer));
     surface.is_front = side > 0;
-    surface.geometric_normal = normals.front * side, surface.smooth_normal = normals.smooth * side,
+    surface.geometric_normal = normals.front * side;
+    surface.smooth_normal = normals.smooth * side;
     surface.normal = mapped * side;
   }
 

@@ -43,7 +43,8 @@ struct Taps {
     if (wrap == Wrap::mirror) coordinate = abs_of(coordinate - 2 * floor_of(coordinate * 0.5f + 0.5f));
     // Saturating also turns NaN into a valid place.
     const F position = fused(saturate(coordinate), to_float(size), F(0.5f));
-    second = to_int(position), first = second - 1;
+    second = to_int(position);
+    first = second - 1;
     weight = position - to_float(second);
     first = wrap == Wrap::repeat ? first + (size & first >> 31) : max_of(first, IntOf<F>(0));
     second = wrap == Wrap::repeat ? select(second == size, 0, second) : min_of(second, size - 1);

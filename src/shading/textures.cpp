@@ -97,7 +97,9 @@ Textures::Textures(Device& device, const Scene& scene, std::span<const TextureUs
     const auto [image, is_new] = stored.try_emplace({texture.image, use});
     if (is_new) image->second = lay_out(*scene.images[texture.image], use == TexelUse::srgb, texel_count);
     TextureLayout& layout = layouts_.emplace_back(image->second);
-    layout.wrap_u = texture.wrap_u, layout.wrap_v = texture.wrap_v, layout.nearest = texture.nearest;
+    layout.wrap_u = texture.wrap_u;
+    layout.wrap_v = texture.wrap_v;
+    layout.nearest = texture.nearest;
   }
   if (layouts_.empty()) return;
 

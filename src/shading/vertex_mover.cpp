@@ -76,7 +76,9 @@ VertexMover::Fans::Fans(Device& device, const DeviceScene& scene, u32 mesh) {
   std::inclusive_scan(firsts.begin(), firsts.end(), firsts.begin());
   std::vector<u32> around(firsts.back());
   for_each_corner([&](u32 vertex, u32 element) { around[--firsts[vertex]] = element; });
-  twins.assign(device, loose.twins), starts.assign(device, firsts), elements.assign(device, around);
+  twins.assign(device, loose.twins);
+  starts.assign(device, firsts);
+  elements.assign(device, around);
 }
 
 void VertexMover::move(Device& device, DeviceScene& scene, u32 mesh, const Vec3* positions,

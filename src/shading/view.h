@@ -40,7 +40,9 @@ struct alignas(16) View {
   /// The same field of view, with `factor` times the pixels.
   View scaled(Vec2 factor) const {
     View view = *this;
-    view.focal *= factor, view.center = (center + 0.5f) * factor - 0.5f, view.inverse_focal /= factor;
+    view.focal *= factor;
+    view.center = (center + 0.5f) * factor - 0.5f;
+    view.inverse_focal /= factor;
     return view;
   }
 

@@ -31,7 +31,8 @@ TL_INLINE void start_path(const PathContext& context, const Wave& wave, u32 firs
 
 /// Sets the lengths of a new wave's queues.
 TL_INLINE void start_queues(const Wave& wave) {
-  *wave.current.count = wave.range.path_count(), *wave.next.count = *wave.shadows.count = 0;
+  *wave.current.count = wave.range.path_count();
+  *wave.next.count = *wave.shadows.count = 0;
   if (wave.occlusions.count) *wave.occlusions.count = 0;
 }
 

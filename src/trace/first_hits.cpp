@@ -43,7 +43,9 @@ const u32* FirstHits::draw(const FilmRegion& region, u32 first_sample, u32 sampl
 
 void FirstHits::draw_center_passes() {
   FrameRequest unshaded = request_;
-  unshaded.passes = {}, unshaded.samples = 1, unshaded.shadows = false;
+  unshaded.passes = {};
+  unshaded.samples = 1;
+  unshaded.shadows = false;
   rasterizer_.render(views_, unshaded, film_, {});
 }
 

@@ -34,8 +34,10 @@ PlacedTriangles number_triangles(Workspace& work, const DeviceScene& scene, std:
   for (const u32 object : objects) {
     u32 id = scene.objects()[object].first_id;
     for (const Primitive& primitive : source.meshes[source.objects[object].mesh].primitives) {
-      if (primitive.topology == Topology::triangles)
-        runs.push_back({count, id}), count += primitive.element_count;
+      if (primitive.topology == Topology::triangles) {
+        runs.push_back({count, id});
+        count += primitive.element_count;
+      }
       id += primitive.element_count;
     }
   }

@@ -35,17 +35,21 @@ struct AnswerGivenRay {
   TL_INLINE void operator()(u32 i) const {
     const Hit hit = hits[i];
     const size_t at = size_t(first) + i;
-    to.distance[at] = 0, to.position[at] = to.normal[at] = Vec3(0), to.barycentric[at] = Vec2(0);
+    to.distance[at] = 0;
+    to.position[at] = to.normal[at] = Vec3(0);
+    to.barycentric[at] = Vec2(0);
     to.id[at] = to.material[at] = to.triangle[at] = 0;
     if (hit.id == kNone) return;
     const Element element(scene, hit.id);
     const Triangle triangle = element.in_world(scene);
     const Footprint place = {{hit.u, hit.v}, Vec2(0), Vec2(0)};
     const SoftwareSampler sampler = {scene.textures};
-    to.distance[at] = hit.t, to.barycentric[at] = place.at;
+    to.distance[at] = hit.t;
+    to.barycentric[at] = place.at;
     to.position[at] = interpolate(triangle.v[0], triangle.v[1], triangle.v[2], place.at) + scene.origin;
     to.normal[at] = SurfacePoint(scene, sampler, element, place).normal(triangle, -rays[i].direction);
-    to.id[at] = element.object + 1, to.triangle[at] = element.label(scene);
+    to.id[at] = element.object + 1;
+    to.triangle[at] = element.label(scene);
     to.material[at] = element.primitive(scene).material + 1;
   }
 };

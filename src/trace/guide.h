@@ -37,7 +37,9 @@ struct alignas(16) PathGuide {
   TL_INLINE Vec3 normal() const { return Vec3(x, y, z) * (1 / kNormalSteps); }
   TL_INLINE void set_normal(Vec3 normal) {
     normal *= kNormalSteps;
-    x = round_to_int(normal.x), y = round_to_int(normal.y), z = round_to_int(normal.z);
+    x = round_to_int(normal.x);
+    y = round_to_int(normal.y);
+    z = round_to_int(normal.z);
   }
 };
 
@@ -103,7 +105,10 @@ struct Guides {
   // Whether the guide so far goes on to this vertex.
   TL_INLINE bool leads_to(const GuideVertex& vertex, PathGuide& guide) const {
     if (!paths || vertex.step > PathGuide::kMostSteps) return false;
-    if (vertex.step == 0) return guide = {.is_certain = true}, true;
+    if (vertex.step == 0) {
+      guide = {.is_certain = true};
+      return true;
+    }
     guide = paths[vertex.path];
     if (guide.step + 1u != vertex.step) return false;
     return guide.kind == Kind::mirror ||

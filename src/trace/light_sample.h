@@ -31,8 +31,9 @@ struct LightSampleOf {
 
   /// Where `among` holds, becomes the sample of a light that was picked with this chance.
   TL_INLINE void take(MaskOf<F> among, const LightSampleOf& other, F chance) {
-    direction = select(among, other.direction, direction), distance = select(among, other.distance, distance);
-    light = select(among, other.light * (1 / chance), light),
+    direction = select(among, other.direction, direction);
+    distance = select(among, other.distance, distance);
+    light = select(among, other.light * (1 / chance), light);
     density = select(among, other.density * chance, density);
   }
 };

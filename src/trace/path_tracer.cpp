@@ -50,9 +50,10 @@ PathTracer::Result trace_region(Device& device, const PathContext& context, Firs
   const bool keeps_means = request.is_denoised() || (film.wants_color() && rounds.are_several(largest_part));
   const size_t color_count = keeps_means ? largest_part : 0,
                guide_count = request.is_denoised() ? largest_part : 0;
-  if (!request.step || request.step->first == 0)
-    kept = {}, kept = {Buffer<Gathered>(device, color_count), Buffer<PixelGuide>(device, guide_count)};
-  else if (kept.colors.size() != color_count || kept.guides.size() != guide_count)
+  if (!request.step || request.step->first == 0) {
+    kept = {};
+    kept = {Buffer<Gathered>(device, color_count), Buffer<PixelGuide>(device, guide_count)};
+  } else if (kept.colors.size() != color_count || kept.guides.size() != guide_count)
     throw UsageError("a step must follow one of the same frame");
   Denoiser denoiser(device, request.limits.pixels_in_flight / 2);
   SampleCounts counts = {request.samples, 0};
@@ -86,7 +87,10 @@ void PathTracer::note(const SceneChanges& changes) {
   lights_.reset();
   if (changes.shapes || !changes.bent_meshes.empty()) tree_ = {};
   for (const ObjectMove& move : changes.moves) tree_.note_move(move.object);
-  if (changes.environment) environment_.reset(), environment_arrays_ = Workspace(device_);
+  if (changes.environment) {
+    environment_.reset();
+    environment_arrays_ = Workspace(device_);
+  }
 }
 
 void PathTracer::cast(const RayRequest& request) {

@@ -69,7 +69,10 @@ struct RetireRays {
   TL_INLINE void operator()(u32 /*only*/) const {
     if (wave.step == 0 && wave.drawn_ids) *wave.current.count = 0;  // they were not traced
     for (u32* count : {wave.current.count, wave.shadows.count, wave.occlusions.count})
-      if (count) *wave.ray_count += *count, *count = 0;
+      if (count) {
+        *wave.ray_count += *count;
+        *count = 0;
+      }
   }
 };
 

@@ -61,9 +61,13 @@ SampleCounts Rounds::sample(const FilmMeans& means) {
       return must_finish || !is_stopped_;
     };
     const bool is_whole = runner_.run(means, done, round, progress_ ? of_round : nullptr);
-    if (!is_whole) return finished_pixels_ += pixel_count, SampleCounts{done, done + round};
+    if (!is_whole) {
+      finished_pixels_ += pixel_count;
+      return SampleCounts{done, done + round};
+    }
     if (is_timed()) device_.synchronize();
-    done += round, ms_per_sample = max_of(round_clock.milliseconds() / round, 1e-9);
+    done += round;
+    ms_per_sample = max_of(round_clock.milliseconds() / round, 1e-9);
   }
   finished_pixels_ += pixel_count;
   return {done, done};

@@ -227,7 +227,8 @@ class PathVertex : public PathHit<F> {
   TL_INLINE void pass_pane(const Site& site, Vec3 weight, Offspring<F, PathStateOf>& next) const {
     next = {largest(weight) > 0, site.departure.ray(ray_.direction, true, ray_.tag), path_};
     PathState& path = next.state;
-    path.throughput *= weight, path.pass_pane(hit_.t);
+    path.throughput *= weight;
+    path.pass_pane(hit_.t);
     path.cone = path.cone_of(path.cone_width_at(hit_.t), path.cone_spread());
   }
 

@@ -53,7 +53,8 @@ struct PlaceInstance {
   TL_INLINE void operator()(u32 i) const {
     const PlacedTree tree = trees[placements[i].tree];
     if (placements[i].object == kNone) {
-      instances[i] = Instance::unmoved(tree.view), boxes[i] = tree.box;
+      instances[i] = Instance::unmoved(tree.view);
+      boxes[i] = tree.box;
       return;
     }
     const PlacedObject& object = objects[placements[i].object];
@@ -75,11 +76,14 @@ void SceneTree::prepare(Device& device, const DeviceScene& scene, double expecte
   if (is_good) {
     follow_moves(device, scene);
   } else {
-    still_ = {}, loose_ = {}, of_meshes_.clear();
+    still_ = {};
+    loose_ = {};
+    of_meshes_.clear();
     most_copies_ = most_copies;
     choose_homes(scene);
     is_best_ = repays_best_build(expected_rays, stored_triangles_);
-    still_ = flattened(device, scene, Home::still), loose_ = flattened(device, scene, Home::loose);
+    still_ = flattened(device, scene, Home::still);
+    loose_ = flattened(device, scene, Home::loose);
     has_alpha_tests_ = std::ranges::any_of(
         scene.source().materials, [](const Material& m) { return m.alpha_mode != AlphaMode::opaque; });
   }
@@ -107,7 +111,10 @@ void SceneTree::choose_homes(const DeviceScene& scene) {
     Home& home = homes_[object];
     home =
         home_apart(scene, object, is_instanced[mesh] || (has_moved_[object] && size >= kLeastMovingInstance));
-    if (home == Home::loose && !has_moved_[object]) home = Home::still, still_triangles_ += size;
+    if (home == Home::loose && !has_moved_[object]) {
+      home = Home::still;
+      still_triangles_ += size;
+    }
     if (home != Home::none && !(home == Home::instance && has_tree[mesh])) stored_triangles_ += size;
     if (home == Home::instance) has_tree[mesh] = true;
   }
@@ -123,16 +130,23 @@ void SceneTree::follow_moves(Device& device, const DeviceScene& scene) {
     const Home home = home_apart(scene, object,
                                  size >= kLeastMovingInstance || of_meshes_.contains(mesh_of(scene, object)));
     const Home before = std::exchange(homes_[object], home);
-    if (before == Home::still) leaving.push_back({first_id, first_id + size}), removed_triangles_ += size;
+    if (before == Home::still) {
+      leaving.push_back({first_id, first_id + size});
+      removed_triangles_ += size;
+    }
     changes_loose |= before == Home::loose || home == Home::loose;
   }
   if (!leaving.empty() && (still_.lacks_copies || 2 * removed_triangles_ > still_triangles_)) {
     still_triangles_ -= std::exchange(removed_triangles_, 0);
-    still_ = {}, still_ = flattened(device, scene, Home::still);
+    still_ = {};
+    still_ = flattened(device, scene, Home::still);
   } else {
     remove_triangles(device, still_, leaving);
   }
-  if (changes_loose) loose_ = {}, loose_ = flattened(device, scene, Home::loose);
+  if (changes_loose) {
+    loose_ = {};
+    loose_ = flattened(device, scene, Home::loose);
+  }
 }
 
 std::vector<u32> SceneTree::objects_at(Home home) const {

@@ -78,7 +78,9 @@ struct PathRange {
     IndexOf<F> view = 0;
     for_each_distinct(number, everywhere<F>(true), [&](u32 own, MaskOf<F> is_own) {
       const FilmPixel at = pixel(context.film, own);
-      x = select(is_own, at.x, x), y = select(is_own, at.y, y), view = select(is_own, u32(at.view), view);
+      x = select(is_own, at.x, x);
+      y = select(is_own, at.y, y);
+      view = select(is_own, u32(at.view), view);
     });
     // The view is no part of the key, so a view is the same alone as among others.
     const SamplerOf<F> sampler(hash<F>(WordOf<F>(y * kMaxImageSide + x), context.seed_key), sample);

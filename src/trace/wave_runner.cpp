@@ -29,11 +29,15 @@ Wave WaveRunner::allocate_wave(bool has_guides) {
     of_wave = {arrays_.array<Ray>(capacity_), arrays_.array<State>(capacity_), arrays_.array<u32>(1)};
   };
   Wave wave = {};
-  queue(wave.current), queue(wave.next), queue(wave.shadows);
+  queue(wave.current);
+  queue(wave.next);
+  queue(wave.shadows);
   if (context_.is_hybrid()) queue(wave.occlusions);
   wave.hits = arrays_.array<Hit>(capacity_);
-  if (Device::kIsGpu && context_.scene.has_layers)
-    wave.layered = arrays_.array<u32>(capacity_), wave.layered_count = arrays_.array<u32>(1);
+  if (Device::kIsGpu && context_.scene.has_layers) {
+    wave.layered = arrays_.array<u32>(capacity_);
+    wave.layered_count = arrays_.array<u32>(1);
+  }
   wave.results = arrays_.array<PathResult>(capacity_);
   wave.guides.albedos = context_.film.albedo ? arrays_.array<Vec3>(capacity_) : nullptr;
   wave.guides.paths = has_guides ? arrays_.array<PathGuide>(capacity_) : nullptr;
@@ -60,7 +64,8 @@ bool WaveRunner::run(const FilmMeans& means, u32 first_sample, u32 sample_count,
       Wave wave = waves_[thread];
       wave.range = {u32(first / per_view), u32(first % per_view), u32(min_of(span, end - before)),
                     first_sample, sample_count};
-      wave.drawn_ids = drawn_ids, wave.first_drawn_pixel = means.first_pixel();
+      wave.drawn_ids = drawn_ids;
+      wave.first_drawn_pixel = means.first_pixel();
       run_wave(wave, means);
     };
     for_each_wave(device_, u32(divide_up(end - done, span)), run_span);
@@ -80,12 +85,20 @@ void WaveRunner::run_wave(Wave wave, const FilmMeans& means) const {
     mark_stage(device_, "shading");
     shade_paths(device_, context_, wave);
     Wave following = wave;
-    std::swap(following.current, following.next), ++following.step;
+    std::swap(following.current, following.next);
+    ++following.step;
     is_last = context_.ends_paths_at(wave.step);
     if (!is_last)
       run_both(
-          device_, [&] { mark_stage(device_, "shadow rays"), connect_lights(device_, context_, wave); },
-          [&] { mark_stage(device_, "bounce rays"), extend_paths(device_, context_, following); });
+          device_,
+          [&] {
+            mark_stage(device_, "shadow rays");
+            connect_lights(device_, context_, wave);
+          },
+          [&] {
+            mark_stage(device_, "bounce rays");
+            extend_paths(device_, context_, following);
+          });
     retire_rays(device_, wave);
     is_last = is_last || is_known_empty(device_, wave.next.count, wave.step);
     wave = following;

@@ -48,7 +48,10 @@ void Navigator::turn(DVec2 step, DVec3 center) {
   pivot_ = center + rotation * (pivot_ - center);
 }
 
-void Navigator::move(DVec3 step) { view_.camera.to_world[3] += DVec4(step, 0), pivot_ += step; }
+void Navigator::move(DVec3 step) {
+  view_.camera.to_world[3] += DVec4(step, 0);
+  pivot_ += step;
+}
 
 DVec3 Navigator::at_pivot_depth(DVec2 pointer) const {
   return view_.camera.to_world * DVec4(offset_of(view_, pointer, depth()), -depth(), 1);

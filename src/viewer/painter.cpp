@@ -32,10 +32,14 @@ void Painter::meter_and_focus(bool is_new_input) {
   const bool meters = is_new_input && order_.document->shot.needs_metering;
   if (is_new_input) metered_stops_ = 0;
   Shot shot = {scene_, order_.view.camera, request_at(order_.view.size)};
-  if (order_.request.mode == Mode::path) focus(renderer_, shot), order_.view.camera = shot.camera;
+  if (order_.request.mode == Mode::path) {
+    focus(renderer_, shot);
+    order_.view.camera = shot.camera;
+  }
   if (!meters) return;
   // From the input's own view, so that all devices agree, wherever the camera has got to.
-  shot.camera = order_.document->shot.camera, shot.request = request_at(order_.document->shot.size());
+  shot.camera = order_.document->shot.camera;
+  shot.request = request_at(order_.document->shot.size());
   metered_stops_ = meter_preview(renderer_, shot).stops;
 }
 
@@ -50,7 +54,8 @@ void Painter::ride() {
 }
 
 void Painter::develop_again(const Order& order) {
-  order_.number = order.number, order_.request = order.request;
+  order_.number = order.number;
+  order_.request = order.request;
   FrameRequest request = request_at(order_.view.size);
   request.step = {samples_, samples_};
   paint(request, order_.view, false, {});
@@ -71,12 +76,15 @@ void Painter::begin(const Order& order) {
   order_ = order;
   if (order_.riding) ride();
   meter_and_focus(is_new_input);
-  samples_ = 0, all_ms_ = 0, is_finished_ = false;
+  samples_ = 0;
+  all_ms_ = 0;
+  is_finished_ = false;
   if (!has_steps() && whole_ms_ < kDraftMs) return refine({});
 
   const SizedCamera view = resized(order_.view, draft_size_.of(order_.view.size));
   FrameRequest draft = request_at(view.size);
-  draft.samples = 1, draft.denoised = {Pass::display};
+  draft.samples = 1;
+  draft.denoised = {Pass::display};
   draft_size_.note(paint(draft, view, true, {}));
 }
 
@@ -90,7 +98,9 @@ void Painter::refine(const Progress& progress) {
 
 FrameRequest Painter::request_at(Size size) const {
   FrameRequest request = order_.request;
-  request.width = size.width, request.height = size.height, request.passes = {order_.pass};
+  request.width = size.width;
+  request.height = size.height;
+  request.passes = {order_.pass};
   request.exposure_stops += metered_stops_;
   return request;
 }
@@ -111,19 +121,28 @@ double Painter::paint(const FrameRequest& wanted, const SizedCamera& view, bool 
   const double milliseconds = frame.milliseconds =
       max_of(clock.milliseconds() - frame.statistics.build_ms, 1e-6);
   frame.samples = frame.statistics.samples;
-  if (frame.samples == 0) return sink_.discard(), samples_ = 0, milliseconds;
-  if (!is_draft)
-    samples_ = frame.samples, all_ms_ += milliseconds,
+  if (frame.samples == 0) {
+    sink_.discard();
+    samples_ = 0;
+    return milliseconds;
+  }
+  if (!is_draft) {
+    samples_ = frame.samples;
+    all_ms_ += milliseconds;
     is_finished_ = !has_steps() || samples_ == request.samples;
-  frame.is_finished = is_finished_, frame.all_milliseconds = all_ms_;
-  frame.metered_stops = metered_stops_, frame.device = renderer_.device();
+  }
+  frame.is_finished = is_finished_;
+  frame.all_milliseconds = all_ms_;
+  frame.metered_stops = metered_stops_;
+  frame.device = renderer_.device();
   sink_.publish(std::move(frame), [&] { return renderer_.download(order_.pass); });
   return milliseconds;
 }
 
 Pick Painter::pick(DVec2 pointer) {
   FrameRequest request = request_at({1, 1});
-  request.passes = {Pass::id, Pass::material, Pass::depth}, request.samples = 1;
+  request.passes = {Pass::id, Pass::material, Pass::depth};
+  request.samples = 1;
   const Camera camera =
       through_pixel(order_.view, pointer * DVec2(order_.view.size.width, order_.view.size.height));
   renderer_.render({&camera, 1}, request);

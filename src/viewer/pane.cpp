@@ -68,7 +68,8 @@ void Pane::run(const std::stop_token& stop) {
     if (stop.stop_requested()) break;
     const std::optional<Order> order = std::exchange(next_, std::nullopt);
     const std::vector<Click> clicks = std::exchange(clicks_, {});
-    is_outdated_ = false, was_moving = order && order->is_moving;
+    is_outdated_ = false;
+    was_moving = order && order->is_moving;
     lock.unlock();
     try {
       work(stop, order, clicks);

@@ -31,7 +31,8 @@ Session::Session(const std::filesystem::path& input, Settings settings, Size siz
       settings_(std::move(settings)),
       console_(std::move(console)),
       live_input_(std::move(wake)) {
-  choices_.device = settings_.device.value_or(DeviceChoice()), choices_.request = settings_.request;
+  choices_.device = settings_.device.value_or(DeviceChoice());
+  choices_.request = settings_.request;
   navigator_.resize(size);
   read_again();
 }
@@ -41,7 +42,9 @@ void Session::read_again() { live_input_.open(input_, settings_); }
 // Or one wrong file would fail every later reading.
 void Session::undo_opening() {
   if (input_ == document_->path && settings_.environment == document_->given.environment) return;
-  input_ = document_->path, settings_ = document_->given, keeps_fault_ = true;
+  input_ = document_->path;
+  settings_ = document_->given;
+  keeps_fault_ = true;
   read_again();
 }
 
@@ -55,7 +58,8 @@ bool Session::poll() {
     }
     if (reading->warnings != warnings_)
       for (const std::string& warning : reading->warnings) console_.warning(warning);
-    warnings_ = std::move(reading->warnings), reading_ms_ = reading->milliseconds;
+    warnings_ = std::move(reading->warnings);
+    reading_ms_ = reading->milliseconds;
     if (!std::exchange(keeps_fault_, false)) fault_.reset();
     take(std::move(reading->document));
   }
@@ -79,8 +83,10 @@ void Session::take_settings(const Shot& shot, const Shot* before) {
   const auto keep = [&](auto FrameRequest::* member) {
     if (before && before->request.*member == shot.request.*member) choices_.request.*member = chosen.*member;
   };
-  keep(&FrameRequest::mode), keep(&FrameRequest::tone_map), keep(&FrameRequest::exposure_stops),
-      keep(&FrameRequest::wireframe_width);
+  keep(&FrameRequest::mode);
+  keep(&FrameRequest::tone_map);
+  keep(&FrameRequest::exposure_stops);
+  keep(&FrameRequest::wireframe_width);
   if (!before || before->settings.time.start != shot.settings.time.start)
     choices_.time = shot.settings.time.start.value_or(0);
 }
@@ -94,7 +100,8 @@ void Session::take(std::shared_ptr<const Document> document) {
   if (is_new) {
     set_view({shot.camera, shot.size()});
     riding_ = camera.eye || camera.target || camera.pose_file ? std::nullopt : std::optional(camera);
-    choices_.is_playing = false, riding_since_ = order_number_ + 1;
+    choices_.is_playing = false;
+    riding_since_ = order_number_ + 1;
   }
   std::vector<std::string> names;
   for (const Camera& own : shot.scene->cameras) names.push_back(own.name);
@@ -108,7 +115,9 @@ void Session::open(const std::filesystem::path& path) {
   input_ = path;
   // These belonged to the input before.
   change_settings([](Settings& settings) {
-    settings.selection = {}, settings.time = {}, settings.camera = {.up = settings.camera.up};
+    settings.selection = {};
+    settings.time = {};
+    settings.camera = {.up = settings.camera.up};
     settings.given.erase("size");
   });
 }
@@ -143,7 +152,10 @@ Navigator& Session::steer() {
 }
 
 void Session::resize(Size size) {
-  if (size != navigator_.view().size) navigator_.resize(size), note_change(true);
+  if (size != navigator_.view().size) {
+    navigator_.resize(size);
+    note_change(true);
+  }
 }
 
 void Session::set_view(const SizedCamera& view) {
@@ -164,7 +176,8 @@ void Session::reframe() {
 void Session::ride(size_t camera) {
   if (!document_ || camera >= document_->shot.scene->cameras.size()) return;
   riding_ = {.name = std::to_string(camera + 1)};
-  note_change(), riding_since_ = order_number_;
+  note_change();
+  riding_since_ = order_number_;
 }
 
 void Session::follow(const Frame& frame) {

@@ -49,7 +49,10 @@ class Session {
   void change_settings(const std::function<void(Settings&)>& change);
 
   Choices& choices() { return choices_; }
-  void note_change(bool is_moving = false) { light_number_ = ++order_number_, is_moving_ = is_moving; }
+  void note_change(bool is_moving = false) {
+    light_number_ = ++order_number_;
+    is_moving_ = is_moving;
+  }
   /// In its place for exposure and tone map, which keep the samples.
   void note_new_look() { ++order_number_; }
   void set_time(double seconds);

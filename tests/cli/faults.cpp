@@ -39,6 +39,9 @@ extern "C" FILE* fopen64(const char* path, const char* mode) {
 }
 
 extern "C" ssize_t write(int file, const void* bytes, size_t count) {
-  if (is_on_the_full_disk(file)) return errno = ENOSPC, -1;
+  if (is_on_the_full_disk(file)) {
+    errno = ENOSPC;
+    return -1;
+  }
   return reinterpret_cast<decltype(&write)>(dlsym(RTLD_NEXT, "write"))(file, bytes, count);
 }

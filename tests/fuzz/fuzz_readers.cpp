@@ -67,7 +67,10 @@ Reader reader_named(std::string_view name) {
       {"png", [](ByteSpan bytes) { read_plain_png(bytes); }},
       {"hdr", [](ByteSpan bytes) { read_hdr(bytes); }},
       {"npy", [](ByteSpan bytes) { read_npy(bytes); }},
-      {"csv", [](ByteSpan bytes) { table_rows(as_text(bytes), ','), table_rows(as_text(bytes), '\n'); }}};
+      {"csv", [](ByteSpan bytes) {
+         table_rows(as_text(bytes), ',');
+         table_rows(as_text(bytes), '\n');
+       }}};
   const auto found = readers.find(name);
   return found == readers.end() ? nullptr : found->second;
 }

@@ -22,7 +22,10 @@ class Gltf {
   json& operator[](const char* pointer) { return root_[json::json_pointer(pointer)]; }
   json& primitive() { return (*this)["/meshes/0/primitives/0"]; }
   /// Merges JSON text into the file's, as in RFC 7396.
-  Gltf& with(std::string_view patch) { return root_.merge_patch(json::parse(patch)), *this; }
+  Gltf& with(std::string_view patch) {
+    root_.merge_patch(json::parse(patch));
+    return *this;
+  }
 
   template <class T>
   int add_view(const std::vector<T>& values) {

@@ -58,8 +58,10 @@ TEST_CASE("a PNG of many strips is exact, sound, and the same on any number of t
   inflate_state state;
   isal_inflate_init(&state);
   state.crc_flag = ISAL_ZLIB;
-  state.next_in = stream.data(), state.avail_in = stream.size();
-  state.next_out = rows.data(), state.avail_out = rows.size();
+  state.next_in = stream.data();
+  state.avail_in = stream.size();
+  state.next_out = rows.data();
+  state.avail_out = rows.size();
   CHECK(isal_inflate_stateless(&state) == ISAL_DECOMP_OK);
   CHECK(state.total_out == rows.size());
 }

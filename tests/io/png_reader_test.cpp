@@ -30,8 +30,10 @@ std::string random_png(size_t width, size_t height, size_t channels, size_t chun
   const auto stream = std::make_unique<isal_zstream>();
   isal_deflate_stateless_init(stream.get());
   stream->gzip_flag = IGZIP_ZLIB;
-  stream->next_in = rows.data(), stream->avail_in = rows.size();
-  stream->next_out = reinterpret_cast<u8*>(packed.data()), stream->avail_out = packed.size();
+  stream->next_in = rows.data();
+  stream->avail_in = rows.size();
+  stream->next_out = reinterpret_cast<u8*>(packed.data());
+  stream->avail_out = packed.size();
   REQUIRE(isal_deflate_stateless(stream.get()) == COMP_OK);
   packed.resize(stream->total_out);
 

@@ -41,7 +41,8 @@ TEST_CASE("solids are closed, face outwards and have their volume") {
       volume += dot(triangle.v[0], triangle.normal()) / 6;
       for (int corner = 0; corner < 3; ++corner) {
         const Vec3 a = triangle.v[corner], b = triangle.v[(corner + 1) % 3];
-        ++edges[{a.x, a.y, a.z, b.x, b.y, b.z}], --edges[{b.x, b.y, b.z, a.x, a.y, a.z}];
+        ++edges[{a.x, a.y, a.z, b.x, b.y, b.z}];
+        --edges[{b.x, b.y, b.z, a.x, a.y, a.z}];
         least_agreement =
             min_of(least_agreement, dot(unit(triangle.normal()), scene.normals[indices[i + corner]]));
       }

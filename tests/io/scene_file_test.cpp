@@ -30,7 +30,8 @@ TEST_CASE("models are loaded once, placed, and bring their cameras and lights") 
       b.add_accessor<float>({0, 0, 0, 0, 0, 9, 0, 1, 0}, kFloat, "VEC3", 3);
   b.with(R"({"materials": [{"name": "b"}], "extensionsUsed": ["ACME_x"]})").primitive()["material"] = 0;
   const Scratch scratch;
-  scratch.write("models/a.glb", a.glb()), scratch.write("b.glb", b.glb());
+  scratch.write("models/a.glb", a.glb());
+  scratch.write("b.glb", b.glb());
   const Loaded scene(scratch.write("s.TOML", R"(version = 1
     [[light]]
     type = "disc"

@@ -84,7 +84,10 @@ void check_trials(bool has_slack, Reported reported) {
     const Trial trial = make_trial(random, has_slack);
     const u32 slots = reported(trial);
     for (u32 slot = 0; slot < 8; ++slot)
-      if (trial.touches(slot)) ++touched, missed += (slots >> 4 * slot & 15) != 15;
+      if (trial.touches(slot)) {
+        ++touched;
+        missed += (slots >> 4 * slot & 15) != 15;
+      }
   }
   CHECK(touched > 50000);
   CHECK(missed == 0);

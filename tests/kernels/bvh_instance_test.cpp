@@ -133,8 +133,10 @@ TEST_CASE("removed triangles are missed, and no others") {
   Grove grove(scattered_triangles(300));
   Soup kept;
   for (u32 i = 0; i < 300; ++i)
-    if (i < 10 || (i >= 100 && i < 299))
-      kept.triangles.push_back(grove.mesh.triangles[i]), kept.labels.push_back(grove.mesh.labels[i]);
+    if (i < 10 || (i >= 100 && i < 299)) {
+      kept.triangles.push_back(grove.mesh.triangles[i]);
+      kept.labels.push_back(grove.mesh.labels[i]);
+    }
   const std::vector<Ray> rays = probes(grove.mesh, Vec3(0), 1, 1000);
   for (const Layout layout : layouts()) {
     WideTree tree = grove.mesh.build(device, kFastBuild, layout);

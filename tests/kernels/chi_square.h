@@ -27,10 +27,13 @@ inline double surprise(const std::vector<double>& counts, const std::vector<doub
   double sum = 0, pooled_count = 0, pooled_expected = 0;
   int cells = 1;
   for (size_t i = 0; i < counts.size(); ++i) {
-    if (expected[i] < 5)
-      pooled_count += counts[i], pooled_expected += expected[i];
-    else
-      sum += std::pow(counts[i] - expected[i], 2) / expected[i], ++cells;
+    if (expected[i] < 5) {
+      pooled_count += counts[i];
+      pooled_expected += expected[i];
+    } else {
+      sum += std::pow(counts[i] - expected[i], 2) / expected[i];
+      ++cells;
+    }
   }
   sum += std::pow(pooled_count - pooled_expected, 2) / std::max(pooled_expected, 5.0);
   // Wilson and Hilferty 1931: the cube root of chi-square is nearly normal.
@@ -76,7 +79,8 @@ double surprise_of_directions(Sample sample, Density density, Cap cap = {}, int 
       const float angle = (float(column) + 0.5f) / float(columns) * 2 * kPi;
       const double share =
           weight * density(frame.to_world({sine * cosf(angle), sine * sinf(angle), 1 - drop}));
-      expected[row / cap.steps * cap.sectors + column / cap.steps] += share, expected[cells] -= share;
+      expected[row / cap.steps * cap.sectors + column / cap.steps] += share;
+      expected[cells] -= share;
     }
   // What is left over includes the error of the integration, so it is taken as the count if that is near.
   if (std::abs(expected[cells] - counts[cells]) < 0.002 * sample_count) expected[cells] = counts[cells];

@@ -37,8 +37,16 @@ void check_directions(Device& device, const Warp& warp, Cap cap) {
   constexpr int kSamples = 50000;
   std::vector<Vec2> numbers;
   std::vector<Vec3> places;
-  surprise_of_directions([&](Dice& dice) { return numbers.push_back(dice.square()), std::optional<Vec3>(); },
-                         [&](Vec3 place) { return places.push_back(place), 0.0f; }, cap, kSamples);
+  surprise_of_directions(
+      [&](Dice& dice) {
+        numbers.push_back(dice.square());
+        return std::optional<Vec3>();
+      },
+      [&](Vec3 place) {
+        places.push_back(place);
+        return 0.0f;
+      },
+      cap, kSamples);
   const std::vector<Vec3> directions = map_on(device, warp, numbers);
   const std::vector<float> densities = map_on(device, warp, places);
   CHECK(std::ranges::count(directions, Vec3(0)) < kSamples / 2);

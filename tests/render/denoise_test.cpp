@@ -122,7 +122,8 @@ TEST_CASE("denoise: only the passes that ask for it are changed") {
 TEST_CASE("denoise: the film may be cut anywhere, and be of any shape") {
   for (const auto& [width, height] : {std::pair{21, 400}, {1, 1}, {50, 1}, {1, 50}}) {
     Stage whole = denoised(corner(3));
-    whole.request.width = width, whole.request.height = height;
+    whole.request.width = width;
+    whole.request.height = height;
     Stage cut = whole;
     cut.request.limits.pixels_in_flight = 3000;
     on_every_device([&](Renderer& renderer) {

@@ -41,7 +41,8 @@ DVec3 film_reflectance(double film_ior, double base_ior, double thickness) {
                        0.821 * lobe(568.8, 0.0213, 0.0247) + 0.286 * lobe(530.9, 0.0613, 0.0322),
                        1.217 * lobe(437, 0.0845, 0.0278) + 0.681 * lobe(459, 0.0385, 0.0725));
     const std::complex<double> echo = bottom * std::polar(1.0, 4 * kPi * film_ior * thickness / nanometres);
-    sum += seen * std::norm((top + echo) / (1.0 + top * echo)), white += seen;
+    sum += seen * std::norm((top + echo) / (1.0 + top * echo));
+    white += seen;
   }
   return sum / white;
 }
@@ -97,10 +98,14 @@ TEST_CASE("anisotropy spreads a highlight along the tangent, turned by its rotat
   Vec2 from(1, 0);
   DVec3 color = expected(rough, smooth);
   SUBCASE("along") {}
-  SUBCASE("across") { from = {0, 1}, color = expected(smooth, rough); }
+  SUBCASE("across") {
+    from = {0, 1};
+    color = expected(smooth, rough);
+  }
   SUBCASE("anticlockwise") { from = material.anisotropy_turn = {0.6f, 0.8f}; }
   SUBCASE("by its texture") {
-    material.anisotropy = 1, from = {0.6f, 0.8f};
+    material.anisotropy = 1;
+    from = {0.6f, 0.8f};
     material.anisotropy_texture =
         stage.add_texture({2, 1, {pack_rgba8(204u, 230u, 127u, 0u), pack_rgba8(204u, 229u, 128u, 0u)}});
   }
@@ -120,7 +125,8 @@ TEST_CASE("rasterized sheen takes its light from where traced sheen does") {
   stage.scene.environment = Environment::studio();
   on_every_device([&](Renderer& renderer) {
     Stage rasterized = stage;
-    rasterized.request.mode = Mode::raster, rasterized.request.samples = 16;
+    rasterized.request.mode = Mode::raster;
+    rasterized.request.samples = 16;
     CHECK(relative_error(rasterized.render(renderer), stage.render(renderer)) < 0.2);
   });
 }
@@ -128,13 +134,18 @@ TEST_CASE("rasterized sheen takes its light from where traced sheen does") {
 TEST_CASE("a translucent sheet shows the light behind it in its own colour") {
   Stage stage = finish_swatch();
   Material leaf = matte();
-  leaf.translucency = 0.4f, leaf.translucency_color = {0.25f, 1, 0};
+  leaf.translucency = 0.4f;
+  leaf.translucency_color = {0.25f, 1, 0};
   stage.add_card(-1, 2, leaf);
   const DVec3 through = 0.4 * DVec3(leaf.translucency_color), back(0.6 * 0.5);
   SUBCASE("from a sun behind") {
-    stage.add_sun({0, 0.6f, 0.8f}), check_color_in_every_mode(stage, through * 0.8, 0.002);
+    stage.add_sun({0, 0.6f, 0.8f});
+    check_color_in_every_mode(stage, through * 0.8, 0.002);
   }
-  SUBCASE("from a sun in front") { stage.add_sun(), check_color_in_every_mode(stage, back, 0.002); }
+  SUBCASE("from a sun in front") {
+    stage.add_sun();
+    check_color_in_every_mode(stage, back, 0.002);
+  }
   SUBCASE("from all sides") {
     stage.scene.environment = Environment::constant(Vec3(1));
     check_color_in_every_mode(stage, through + back, 0.01);

@@ -16,7 +16,8 @@ Stage still_life(const Material& ball, const Material& floor, u32 samples) {
 
 void check_against_path(const Stage& hybrid, u32 bounces, double tolerance) {
   Stage path = hybrid;
-  path.request.mode = Mode::path, path.request.bounces = bounces;
+  path.request.mode = Mode::path;
+  path.request.bounces = bounces;
   on_every_device([&](Renderer& renderer) {
     const Picture picture = hybrid.render(renderer), reference = path.render(renderer);
     CHECK(relative_error(picture, reference) < tolerance);
@@ -50,7 +51,8 @@ TEST_CASE("hybrid: solid glass and the metal beside it vanish inside a glowing b
   for (const float roughness : {0.0f, 0.6f, 1.0f}) {
     CAPTURE(roughness);
     Stage stage = path_stage(256, 12);
-    stage.request.mode = Mode::hybrid, stage.request.bounces = 64;
+    stage.request.mode = Mode::hybrid;
+    stage.request.bounces = 64;
     stage.add_sphere({.metallic = 0, .roughness = roughness, .ior = 2.4f, .transmission = 1, .thickness = 1},
                      moved({0, 0, -1.6}), 16);
     stage.add_card(-3, 4, {.roughness = 0.7f, .double_sided = true});
@@ -128,9 +130,11 @@ TEST_CASE("hybrid: a pixel takes a shadow, an occlusion and a reflection ray, an
 
 TEST_CASE("hybrid: how the work is divided does not change the picture") {
   Stage whole = still_life({.metallic = 0, .roughness = 0.3f}, matte(), 7);
-  whole.request.width = 50, whole.request.height = 150;
+  whole.request.width = 50;
+  whole.request.height = 150;
   Stage split = whole;
-  split.request.limits.samples_in_flight = 20000, split.request.limits.paths_in_flight = 1000;
+  split.request.limits.samples_in_flight = 20000;
+  split.request.limits.paths_in_flight = 1000;
   on_every_device([&](Renderer& renderer) {
     // Drawn in bands, an edge may round the other way.
     CHECK(relative_error(split.render(renderer), whole.render(renderer)) < 1e-3);

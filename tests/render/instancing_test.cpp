@@ -19,7 +19,8 @@ enum Part : u8 { kFloor, kLamp, kBall, kMirroredBall, kShearedBall, kFlatBall, k
 Stage garden(Mode mode) {
   Stage stage(mode);
   stage.request.width = stage.request.height = 40;
-  stage.request.samples = 4, stage.request.bounces = 2;
+  stage.request.samples = 4;
+  stage.request.bounces = 2;
   stage.add_card(0, 9, matte(), moved({0, -1.5, -4}) * kFacingUp);
   stage.add_card(0, 0.5f, glowing(Vec3(9)), moved({1, 2.5, -3}) * kFacingDown);
   stage.add_sphere(matte({0.8f, 0.4f, 0.2f}), moved({-2, 0, -4}) * turned(30, {1, 2, 3}), 10);
@@ -78,7 +79,8 @@ TEST_CASE("instances have neither acne nor leaks, at any scale") {
     stage.scene.objects.push_back({"", 0, place * moved(DVec3(30, 0, 0) - DVec3(offset))});
     stage.request.limits.copied_triangles = 0;
     stage.request.width = stage.request.height = 24;
-    stage.request.samples = 4, stage.request.bounces = 1;
+    stage.request.samples = 4;
+    stage.request.bounces = 1;
   };
   for (const double scale : {1e-3, 1.0, 1e4}) {
     CAPTURE(scale);

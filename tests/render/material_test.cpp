@@ -57,11 +57,14 @@ TEST_CASE("each texture of a layer is read from its own channel") {
     expected = 0.04 * 0.2159;
   }
   SUBCASE("clearcoat") {
-    material.specular = 0, material.clearcoat = material.clearcoat_roughness = 1;
+    material.specular = 0;
+    material.clearcoat = material.clearcoat_roughness = 1;
     material.clearcoat_texture = material.clearcoat_roughness_texture = one_texel(stage, 51, 0, 255, 255);
   }
   SUBCASE("sheen") {
-    material.specular = 0, material.sheen_color = Vec3(1), material.sheen_roughness = 1;
+    material.specular = 0;
+    material.sheen_color = Vec3(1);
+    material.sheen_roughness = 1;
     material.sheen_color_texture = one_texel(stage, 128, 255, 255, 0);
     material.sheen_roughness_texture = one_texel(stage, 0, 0, 0, 255);
     expected = 0.2159 * 0.1638;  // the extension's formulas, integrated with NumPy
@@ -73,7 +76,8 @@ TEST_CASE("each texture of a layer is read from its own channel") {
 TEST_CASE("a clearcoat has a normal map of its own") {
   Stage stage = swatch();
   Material material = matte(Vec3(0));
-  material.clearcoat = 1, material.clearcoat_roughness = 0.5f;
+  material.clearcoat = 1;
+  material.clearcoat_roughness = 0.5f;
   material.clearcoat_normal_texture = one_texel(stage, 191, 128, 238, 255);  // 30 degrees towards +X
   stage.add_card(-1, 2, material);
   stage.scene.environment.reset();
@@ -94,7 +98,8 @@ TEST_CASE("under a sun, all modes give a layered ball the same picture") {
                     .clearcoat_roughness = 0.3f},
                    moved({0, 0, -1.5}));
   stage.add_sun(unit({1, -1, -1}));
-  stage.request.shadows = false, stage.request.bounces = 0;
+  stage.request.shadows = false;
+  stage.request.bounces = 0;
   in_every_mode(stage, [&](const Stage& own, Renderer& renderer) {
     CHECK(relative_error(own.render(renderer), stage.render(renderer)) < 1e-3);
   });

@@ -120,7 +120,9 @@ TEST_CASE("points and lines have their size in pixels, and hide and are hidden l
   strokes.add_card(-2, 0.5f, matte(), moved({-1, -1, 0}));
   strokes.add({{-0.75f, -0.5f, -1}, {0.75f, -0.5f, -1}}, {}, unlit({0, 1, 0}), moved({0, -0.125, 0}),
               Topology::lines);
-  strokes.request.point_size = 6, strokes.request.line_width = 2, strokes.request.samples = 4;
+  strokes.request.point_size = 6;
+  strokes.request.line_width = 2;
+  strokes.request.samples = 4;
   in_every_mode(strokes, [](const Stage& stage, Renderer& renderer) {
     const auto p = stage.render(renderer, {Pass::id, Pass::depth, Pass::color});
     CHECK(p[0].count(1) == 2 * 36);
@@ -213,7 +215,8 @@ TEST_CASE(
     Stage stage;
     stage.scene = load_scene(data_file(file), [](const std::string&) {});
     stage.camera = {"", look_at(eye, target), Perspective{60}};
-    stage.request.width = 960, stage.request.height = 540;
+    stage.request.width = 960;
+    stage.request.height = 540;
     const std::vector<Pass> passes = {Pass::id, Pass::triangle, Pass::depth};
     const std::vector<Picture> raster = stage.render(renderers()[0], passes);
     for (Renderer& other : std::span(renderers()).subspan(1)) CHECK(stage.render(other, passes) == raster);
@@ -223,7 +226,8 @@ TEST_CASE(
     size_t other_triangle = 0, other_depth = 0;
     for (size_t i = 0; i < path[0].values.size(); ++i) {
       const bool same = path[0].values[i] == raster[0].values[i] && path[1].values[i] == raster[1].values[i];
-      other_triangle += !same, other_depth += same && path[2].values[i] != raster[2].values[i];
+      other_triangle += !same;
+      other_depth += same && path[2].values[i] != raster[2].values[i];
     }
     // Corners snap by up to 1/512 of a pixel, so about that share of each edge's pixels changes sides.
     CHECK(other_triangle < path[0].values.size() / 200);

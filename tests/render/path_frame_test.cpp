@@ -10,7 +10,9 @@ namespace {
 // Everything that takes a random number or breaks a tie.
 Stage busy_stage(u32 glowing_triangles = 300) {
   Stage stage(Mode::path);
-  stage.request.width = 37, stage.request.height = 22, stage.request.samples = 8;
+  stage.request.width = 37;
+  stage.request.height = 22;
+  stage.request.samples = 8;
   stage.add_card(-1, 2);
   stage.add_card(-0.5f, 0.1f);
   stage.add_card(-0.5f, 0.1f);
@@ -70,7 +72,9 @@ TEST_CASE("path: with nothing to hit, the background shows") {
 TEST_CASE("path: depth tells near surfaces apart, and ids skip lines") {
   Stage stage(Mode::path);
   stage.add({{0, 0, -1}, {1, 0, -1}}, {}, matte(), DMat4(1), Topology::lines);
-  stage.add_card(-1000, 2000), stage.add_card(-999.99f, 500), stage.add_card(-0.01f, 0.001f);
+  stage.add_card(-1000, 2000);
+  stage.add_card(-999.99f, 500);
+  stage.add_card(-0.01f, 0.001f);
   on_every_device([&](Renderer& renderer) {
     const std::vector<Picture> pictures = stage.render(renderer, {Pass::id, Pass::depth});
     for (const auto& [at, id, depth] : {std::tuple{0, 2, 1000.0}, {20, 3, 999.99}, {32, 4, 0.01}}) {
@@ -211,8 +215,10 @@ TEST_CASE("path: rays are counted, and progress rises to one") {
   on_every_device([&](Renderer& renderer) {
     std::vector<double> shares;
     renderer.load(std::make_shared<Scene>(stage.scene));
-    const FrameStatistics statistics = renderer.render(
-        {&stage.camera, 1}, stage.request, [&](double share) { return shares.push_back(share), true; });
+    const FrameStatistics statistics = renderer.render({&stage.camera, 1}, stage.request, [&](double share) {
+      shares.push_back(share);
+      return true;
+    });
     CHECK(statistics.rays == 64 * 64 * (3 * 3 + 1));  // camera, shadow and bounce; and the centre
     CHECK(std::ranges::is_sorted(shares));
     CHECK(shares.back() == 1);

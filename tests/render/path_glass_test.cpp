@@ -27,7 +27,9 @@ TEST_CASE("path: white glass vanishes in a white furnace, thin or solid, smooth 
       stage.add_sphere(
           {.metallic = 0, .roughness = roughness, .transmission = 1, .thickness = float(is_solid)},
           moved({0, 0, -2}));
-      stage.request.width = stage.request.height = 32, stage.request.samples = 32, stage.request.bounces = 32;
+      stage.request.width = stage.request.height = 32;
+      stage.request.samples = 32;
+      stage.request.bounces = 32;
       on_every_device([&](Renderer& renderer) {
         const Picture picture = stage.render(renderer);
         CHECK(picture.mean() / picture.mean(3) == Approx(1).epsilon(0.02).scale(0));
@@ -58,7 +60,9 @@ TEST_CASE("a volume absorbs as Beer and Lambert say") {
   Stage stage = path_stage(1, 4);
   stage.camera.projection = Orthographic{1};
   Material glass = clear_glass();
-  glass.ior = 1, glass.absorption = Vec3(0.3f), glass.thickness = 2;
+  glass.ior = 1;
+  glass.absorption = Vec3(0.3f);
+  glass.thickness = 2;
   stage.add_cube(glass, moved({0, 0, -9}) * glm::scale(DMat4(1), DVec3(2)));
   stage.add_card(-20, 9, glowing(Vec3(1)));
   in_every_mode(stage, [](const Stage& own, Renderer& renderer) {
@@ -72,7 +76,8 @@ TEST_CASE("a volume absorbs as Beer and Lambert say") {
 TEST_CASE("the sun shines through a pane") {
   for (const Mode mode : {Mode::path, Mode::hybrid}) {
     Stage stage = path_stage(4);
-    stage.request.mode = mode, stage.request.bounces = 0;
+    stage.request.mode = mode;
+    stage.request.bounces = 0;
     stage.add_card(-1, 2);
     stage.add_card(1, 9, {.metallic = 0, .roughness = 0, .transmission = 1});
     stage.add_sun();

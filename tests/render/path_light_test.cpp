@@ -51,7 +51,8 @@ TEST_CASE("path: a light's texture and opacity dim it") {
   Stage stage = spot_on_floor(256);
   Material light = glowing(Vec3(2));
   light.emission_texture = stage.add_texture({2, 1, {0xffffffff, 0xff000000}});
-  light.alpha_mode = AlphaMode::blend, light.base_color.w = 0.25f;
+  light.alpha_mode = AlphaMode::blend;
+  light.base_color.w = 0.25f;
   stage.add_card(-1, 2, light, kFacingAway);
   check_mean(stage, form_factor(2, 2) / 8, 0.01);
 }
@@ -68,7 +69,8 @@ TEST_CASE("path: the three kinds of light add up") {
 
 TEST_CASE("path: inside a glowing box, each bounce adds a term of the geometric series") {
   Material wall = matte(Vec3(0.75f));
-  wall.emission = Vec3(1), wall.double_sided = true;
+  wall.emission = Vec3(1);
+  wall.double_sided = true;
   for (const u32 bounces : {0, 1, 4, 1000}) {
     Stage stage = path_stage(128);
     stage.add_cube(wall);

@@ -106,9 +106,14 @@ TEST_CASE("path: thousands of points, spots, suns and glowing squares give their
     Light light = {
         .intensity = Vec3(between(0, 1)), .position = offset - DVec3(0, 0, 1), .radius = i % 5 ? 0 : 0.1f};
     double fade = 1;
-    if (i % 3 == 0) light.range = 3, fade = max_of(1 - std::pow(distance / 3, 4), 0.0);
+    if (i % 3 == 0) {
+      light.range = 3;
+      fade = max_of(1 - std::pow(distance / 3, 4), 0.0);
+    }
     if (i % 2 == 0) {
-      light.kind = LightKind::spot, light.inner_angle = kPi / 6, light.outer_angle = kPi / 3;
+      light.kind = LightKind::spot;
+      light.inner_angle = kPi / 6;
+      light.outer_angle = kPi / 3;
       fade *= std::pow(clamp_to((cosine - 0.5) / (std::sqrt(0.75) - 0.5), 0.0, 1.0), 2);
     }
     stage.scene.lights.push_back(light);
@@ -134,7 +139,8 @@ TEST_CASE("path: showing both sides makes a one-sided light shine from its back"
   on_every_device([&](Renderer& renderer) {
     CHECK(stage.render(renderer).most() == 0);
     FrameRequest request = stage.request;
-    request.two_sided = true, request.passes = {Pass::color};
+    request.two_sided = true;
+    request.passes = {Pass::color};
     renderer.render({&stage.camera, 1}, request);
     CHECK(Picture(renderer.download(Pass::color)).mean() / form_factor(0.1, 2) ==
           doctest::Approx(1).epsilon(0.002));

@@ -57,7 +57,8 @@ std::vector<Flat> random_flats(Random& random, int count, double size, double th
 // it.
 Stage stage_of(const std::vector<Flat>& flats, const Material& material) {
   Stage stage;
-  stage.request.width = kWidth, stage.request.height = kHeight;
+  stage.request.width = kWidth;
+  stage.request.height = kHeight;
   stage.camera = {"", moved({(kWidth - 1) / 2.0, -(kHeight - 1) / 2.0, 0}), Orthographic{kHeight}};
   std::vector<Vec3> positions;
   for (const Flat& flat : flats) {
@@ -149,7 +150,9 @@ TEST_CASE(
         positions.emplace_back(middle + long_side * along + random.point(1));
     }
     Stage stage;
-    stage.request.width = kWidth, stage.request.height = kHeight, stage.request.two_sided = true;
+    stage.request.width = kWidth;
+    stage.request.height = kHeight;
+    stage.request.two_sided = true;
     stage.add(positions, {}, matte(),
               turned(random(0, 360), random.point(1)) * glm::scale(DMat4(1), DVec3(-1, 2, 0.7) * scale));
     stage.camera.to_world = look_at(random.point(0.3 * scale), random.point(9 * scale));

@@ -12,7 +12,8 @@ using doctest::Approx;
 void check_against_direct_paths(Stage stage, double tolerance, u32 samples = 256) {
   stage.request = {.mode = Mode::path, .width = 32, .height = 32, .samples = samples, .bounces = 0};
   const Picture reference = stage.render(renderers().front());
-  stage.request.mode = Mode::raster, stage.request.samples = 16;
+  stage.request.mode = Mode::raster;
+  stage.request.samples = 16;
   on_every_device([&](Renderer& renderer) {
     const Picture picture = stage.render(renderer);
     CHECK(relative_error(picture, reference) < tolerance);

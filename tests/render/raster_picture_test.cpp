@@ -104,7 +104,9 @@ TEST_CASE("raster: the edge of a lamp is as smooth as any other") {
   Stage stage;
   stage.add_card(-2, 9, glowing(Vec3(0)));
   stage.add_card(-1, 0.5f + 0.25f / 32, glowing(Vec3(1000)));  // a quarter of a pixel over the edge
-  stage.request.samples = 4, stage.request.tone_map = ToneMap::none, stage.request.shadows = false;
+  stage.request.samples = 4;
+  stage.request.tone_map = ToneMap::none;
+  stage.request.shadows = false;
   on_every_device([&](Renderer& renderer) {
     const auto p = stage.render(renderer, {Pass::color, Pass::display});
     CHECK(p[0].at(48, 32) == Approx(250));
@@ -115,7 +117,8 @@ TEST_CASE("raster: the edge of a lamp is as smooth as any other") {
 TEST_CASE("raster: a time limit takes fewer samples, and still a whole picture") {
   Stage stage;
   stage.add_card(-1, 2, unlit(Vec3(1)));
-  stage.request.samples = 1 << 24, stage.request.time_limit_seconds = 1e-9;
+  stage.request.samples = 1 << 24;
+  stage.request.time_limit_seconds = 1e-9;
   on_every_device([&](Renderer& renderer) { CHECK(stage.render(renderer).count(1, 3) == 64 * 64); });
 }
 
@@ -180,7 +183,10 @@ TEST_CASE("raster: a normal map turns the normal the same way with and without t
       Material material = matte();
       material.normal_texture = stage.add_texture({1, 1, {pack_rgba8<u32>(191, 159, 233, 255)}});
       Primitive& card = stage.add_card(-1, 2, material, glm::scale(DMat4(1), {mirror, 1, 1}));
-      if (has_tangents) card.first_tangent = 0, stage.scene.tangents.assign(4, {1, 0, 0, 1});
+      if (has_tangents) {
+        card.first_tangent = 0;
+        stage.scene.tangents.assign(4, {1, 0, 0, 1});
+      }
       const DVec3 expected = glm::normalize(DVec3(127 * mirror, 63, 211));
       on_every_device([&](Renderer& renderer) {
         CHECK(glm::length(stage.render(renderer, Pass::normal).rgb(9, 9) - expected) < 1e-4);
@@ -192,7 +198,8 @@ TEST_CASE("raster: lines have their width at any angle, and may pass behind the 
   for (const double degrees : {0, 20, 45, 70, 90, 160}) {
     Stage stage;
     stage.add({{-0.75f, 0, -1}, {0.75f, 0, -1}}, {}, matte(), turned(degrees, {0, 0, 1}), Topology::lines);
-    stage.request.line_width = 3, stage.request.samples = 16;
+    stage.request.line_width = 3;
+    stage.request.samples = 16;
     on_every_device([&](Renderer& renderer) {
       CHECK(stage.render(renderer).mean(3) * 64 * 64 == Approx(48 * 3).epsilon(0.03));
     });

@@ -8,7 +8,9 @@ namespace {
 void check_shadows(Stage stage, double tolerance, u32 samples = 16) {
   stage.request = {.mode = Mode::path, .width = 96, .height = 64, .samples = samples, .bounces = 0};
   const Picture reference = stage.render(renderers().front());
-  stage.request.mode = Mode::raster, stage.request.samples = 16, stage.request.shadows = false;
+  stage.request.mode = Mode::raster;
+  stage.request.samples = 16;
+  stage.request.shadows = false;
   const double of_no_shadows = relative_error(stage.render(renderers().front()), reference);
   REQUIRE(of_no_shadows > 0.02);
   stage.request.shadows = true;
@@ -58,9 +60,15 @@ TEST_CASE("raster: shadows lie where the path tracer's do, however vast the grou
   const std::pair<const char*, std::function<void(Stage&)>> lights[] = {
       {"sun", [](Stage& s) { s.add_sun({1, -2, 0.5f}); }},
       {"sun, orthographic",
-       [](Stage& s) { s.add_sun({1, -2, 0.5f}), s.camera.projection = Orthographic{5}; }},
+       [](Stage& s) {
+         s.add_sun({1, -2, 0.5f});
+         s.camera.projection = Orthographic{5};
+       }},
       {"sun, to the horizon",
-       [](Stage& s) { s.add_sun({1, -1, 1}), s.camera.to_world = look_at({1, 2, 6}, {0, 0.5, 0}); }},
+       [](Stage& s) {
+         s.add_sun({1, -1, 1});
+         s.camera.to_world = look_at({1, 2, 6}, {0, 0.5, 0});
+       }},
       {"point", [](Stage& s) { s.scene.lights.push_back(point_light({-1, 3.5, -1}, 20)); }},
       {"distant point", [](Stage& s) { s.scene.lights.push_back(point_light({-60, 90, -30}, 2e4f)); }},
       {"spot",

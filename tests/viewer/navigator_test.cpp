@@ -15,7 +15,8 @@ constexpr DVec3 kUp = {0, 1, 0};
 // At 90 degrees, a point at depth d moves 50 / d pixels for each unit.
 Navigator looking(DVec3 eye, Projection projection = Perspective{90}) {
   Camera camera = {.projection = projection};
-  camera.to_world = look_at(eye, DVec3(0)), camera.target = DVec3(0);
+  camera.to_world = look_at(eye, DVec3(0));
+  camera.target = DVec3(0);
   return {{camera, kSize}, {DVec3(-1), DVec3(1)}, kUp};
 }
 
@@ -100,8 +101,10 @@ TEST_CASE("the pivot's plane keeps its size without perspective") {
 TEST_CASE("a copied camera gives the same view in a scene file") {
   const Scratch scratch;
   Navigator turned = looking({1, 2, 3}), above = turned, flat = turned, far_off = turned;
-  turned.orbit({12, 7}), turned.pan({30, 4});
-  above.look_from({0, 1, 0}), above.orbit({20, 0});
+  turned.orbit({12, 7});
+  turned.pan({30, 4});
+  above.look_from({0, 1, 0});
+  above.orbit({20, 0});
   flat.toggle_orthographic();
   far_off.fly({4e6, 1e7, 0});
   for (const Navigator& navigator : {turned, above, flat, far_off}) {

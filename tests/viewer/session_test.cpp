@@ -26,8 +26,10 @@ class Watched : public Scratch {
   }
 
   bool comes(const std::function<bool()>& condition) {
-    for (int i = 0; i < 10000 && !condition(); ++i)
-      session->poll(), std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    for (int i = 0; i < 10000 && !condition(); ++i) {
+      session->poll();
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
     return condition();
   }
 

@@ -51,7 +51,10 @@ class Vulkan : public Tracer {
     double best_ms = kInfinity;
     for (const u32 width : {0u, 8u, image_width_}) {
       const double ms = std::min(pipeline_->trace(job_, width), pipeline_->trace(job_, width));
-      if (ms < best_ms) best_ms = ms, width_ = width;
+      if (ms < best_ms) {
+        best_ms = ms;
+        width_ = width;
+      }
     }
     // Only the chosen shape's hits are to be checked.
     context_->run([&](VkCommandBuffer commands) {

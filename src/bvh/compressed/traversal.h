@@ -46,8 +46,11 @@ class Traversal {
     siblings_ = {0, 8};
     waiting_triangles_ = depth_ = 0;
     if constexpr (kInstanced) {
-      stack.origin = ray.origin, stack.direction = ray.direction, stack.inverse = inverse;
-      nodes_ = tree.nodes, instance_ = kNone;
+      stack.origin = ray.origin;
+      stack.direction = ray.direction;
+      stack.inverse = inverse;
+      nodes_ = tree.nodes;
+      instance_ = kNone;
     }
   }
 
@@ -119,13 +122,15 @@ class Traversal {
     const Instance& instance = load_constant(tree.instances + number);
     const LocalRay ray = instance.enter(stack.origin, stack.direction);
     aim(ray.origin, safe_inverse(ray.direction), ray.slack);
-    nodes_ = instance.nodes, instance_ = number;
+    nodes_ = instance.nodes;
+    instance_ = number;
     return reinterpret_cast<const CompressedNode*>(nodes_);
   }
 
   TL_INLINE void leave_instance(TreeView tree, const Stack& stack) {
     aim(stack.origin, stack.inverse, Vec3(0));
-    nodes_ = tree.nodes, instance_ = kNone;
+    nodes_ = tree.nodes;
+    instance_ = kNone;
     siblings_ = stack.entries[--depth_];
   }
 

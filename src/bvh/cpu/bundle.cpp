@@ -22,7 +22,10 @@ class Bundle {
   // Fails if the directions differ in a sign.
   bool start(u32 count) {
     Vec3Of<Floats> low[2], high[2];  // of origins and of directions
-    for (int i = 0; i < 2; ++i) low[i] = Vec3Of<Floats>(kInfinity), high[i] = Vec3Of<Floats>(-kInfinity);
+    for (int i = 0; i < 2; ++i) {
+      low[i] = Vec3Of<Floats>(kInfinity);
+      high[i] = Vec3Of<Floats>(-kInfinity);
+    }
     u32 signs = 0;
     for (u32 group = 0; group < kGroups; ++group) {
       const Ints ray = min_of(lane_numbers() + int(group * kLanes), int(count - 1));
@@ -33,7 +36,7 @@ class Bundle {
         const auto [slope, base, pad] = PlaneDistance::of(origin[axis], direction[axis], 0.0f);
         groups_[group][axis] = {slope, {base - pad, base + pad}};
         signs |= sign_bits(bits_of(slope) ^ bits_of(groups_[0][axis].slope[0]));
-        low[0][axis] = min_of(origin[axis], low[0][axis]),
+        low[0][axis] = min_of(origin[axis], low[0][axis]);
         high[0][axis] = max_of(origin[axis], high[0][axis]);
         low[1][axis] = min_of(direction[axis], low[1][axis]);
         high[1][axis] = max_of(direction[axis], high[1][axis]);

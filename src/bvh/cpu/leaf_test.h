@@ -22,7 +22,10 @@ struct LeafTest {
     });
     const auto met = test.crossing(seen);
     const u32 found = sign_bits(met.is_within(t_max)) & ~sign_bits(seen.is_missed());
-    crossing.t = met.t, crossing.u = met.u, crossing.v = met.v, crossing.side = met.side;
+    crossing.t = met.t;
+    crossing.u = met.u;
+    crossing.v = met.v;
+    crossing.side = met.side;
     return (lanes = found) != 0;
   }
 
@@ -37,8 +40,10 @@ struct LeafTest {
       const Hit candidate = {t[lane], u[lane], v[lane], label.id + (kInstanced ? instance->first_id : 0)};
       const bool is_from_back = (side[lane] > 0) != (kInstanced && instance->is_mirrored);
       if (candidate.t <= hit.t && wins_against(candidate, hit) &&
-          stops_ray(query, label.flags, is_from_back, is_solid, ray, candidate))
-        hit = candidate, is_replaced = true;
+          stops_ray(query, label.flags, is_from_back, is_solid, ray, candidate)) {
+        hit = candidate;
+        is_replaced = true;
+      }
     }
     return is_replaced;
   }

@@ -10,12 +10,18 @@ template <u32 kCapacity>
 class LinkStack {
  public:
   /// Leaves only an end, which is popped last.
-  void clear() { end_ = words_, push(Link::to(Link::end, 0)); }
+  void clear() {
+    end_ = words_;
+    push(Link::to(Link::end, 0));
+  }
 
   bool is_full() const { return end_ > words_ + kCapacity; }
 
   /// It is never dropped.
-  void push(Link link) { end_[kPlaces] = 0, *end_++ = link.bits; }
+  void push(Link link) {
+    end_[kPlaces] = 0;
+    *end_++ = link.bits;
+  }
 
   /// The slots that LaneBoxTest::entries says the ray enters.
   void push_by_distance(const LaneNode& node, Ints entries) {

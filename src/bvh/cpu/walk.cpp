@@ -30,7 +30,8 @@ class Walk {
       if (const RaySet idle = walkers.without(round.all());
           next < count && 4 * idle.size() >= walkers.size()) {
         finish(busy.without(round.all()));
-        round.nodes = round.nodes | start(idle, next, count), busy = round.all();
+        round.nodes = round.nodes | start(idle, next, count);
+        busy = round.all();
       }
       if constexpr (kInstanced) round.nodes = round.nodes | change_spaces(round.instances);
       query_ == Query::any ? visit_nodes<false>(round.nodes) : visit_nodes<true>(round.nodes);
@@ -75,8 +76,10 @@ class Walk {
     for (; left && ray < count; ++left, ++ray) {
       Walker& walker = walkers_[*left];
       aim(walker, tree_.nodes, rays_[ray].origin, rays_[ray].direction, Vec3(0));
-      walker.ray = ray, walker.hit = {rays_[ray].t_max, 0, 0, kNone};
-      walker.instance = nullptr, walker.has_overflowed = false;
+      walker.ray = ray;
+      walker.hit = {rays_[ray].t_max, 0, 0, kNone};
+      walker.instance = nullptr;
+      walker.has_overflowed = false;
       walker.stack.clear();
     }
     next = ray;
@@ -148,7 +151,8 @@ class Walk {
       const Link link = walker.stack.pop();
       const u8* target = walker.target = link.target(kInstanced ? walker.nodes : root);
       for (int line = 0; line < kLinesOfCorners; ++line) __builtin_prefetch(target + 64 * line);
-      low.add_if(link.kind() & 1, i), high.add_if(link.kind() & 2, i);
+      low.add_if(link.kind() & 1, i);
+      high.add_if(link.kind() & 2, i);
       if constexpr (kInstanced) walker.link = link;
     }
     static_assert(Link::node == 0 && Link::leaf == 1 && Link::instance == 2);

@@ -41,8 +41,8 @@ TL_INLINE void store_packed(Record<float>* to, Ints among, const Record<Floats>&
       const Floats::Vector both = pairs[lane].v;
       const auto low = __builtin_shufflevector(both, both, 0, 1, 2, 3),
                  high = __builtin_shufflevector(both, both, 4, 5, 6, 7);
-      std::memcpy(places[lane] + row, &low, sizeof low),
-          std::memcpy(places[lane + 4] + row, &high, sizeof high);
+      std::memcpy(places[lane] + row, &low, sizeof low);
+      std::memcpy(places[lane + 4] + row, &high, sizeof high);
     }
   }
 }

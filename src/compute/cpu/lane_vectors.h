@@ -39,7 +39,8 @@ auto operator*(const A& a, const B& b) {
 template <int kLength>
 glm::vec<kLength, Floats> select(Ints mask, glm::vec<kLength, Floats> if_true,
                                  glm::vec<kLength, Floats> if_false) {
-  if_true.x = select(mask, if_true.x, if_false.x), if_true.y = select(mask, if_true.y, if_false.y);
+  if_true.x = select(mask, if_true.x, if_false.x);
+  if_true.y = select(mask, if_true.y, if_false.y);
   if constexpr (kLength > 2) if_true.z = select(mask, if_true.z, if_false.z);
   return if_true;
 }

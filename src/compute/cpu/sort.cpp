@@ -46,9 +46,12 @@ void sort_by_insertion(Pairs pile, Pairs result, u32 count) {
     const u64 key = pile.keys[i];
     const u32 value = pile.values[i];
     u32 to = i;
-    for (; to > 0 && result.keys[to - 1] > key; --to)
-      result.keys[to] = result.keys[to - 1], result.values[to] = result.values[to - 1];
-    result.keys[to] = key, result.values[to] = value;
+    for (; to > 0 && result.keys[to - 1] > key; --to) {
+      result.keys[to] = result.keys[to - 1];
+      result.values[to] = result.values[to - 1];
+    }
+    result.keys[to] = key;
+    result.values[to] = value;
   }
 }
 
@@ -80,7 +83,8 @@ void sort_pile(Device& device, Pairs pile, Pairs spare, u32 count, bool into_spa
   shares.for_each([=](u32 share, u32 first, u32 end) {
     for (u32 i = first; i < end; ++i) {
       const u32 to = places[share][pile.keys[i] >> shift & (digits - 1)]++;
-      spare.keys[to] = pile.keys[i], spare.values[to] = pile.values[i];
+      spare.keys[to] = pile.keys[i];
+      spare.values[to] = pile.values[i];
     }
   });
 

@@ -18,7 +18,8 @@ bool is_on_host(const void* memory) { return attributes_of(memory).type == cudaM
 Executor::Executor(int index, int /*threads*/) : index_(index) {
   make_current();
   check(cudaDeviceGetAttribute(&processor_count_, cudaDevAttrMultiProcessorCount, index));
-  stream_ = make_stream(), side_stream_ = make_stream();
+  stream_ = make_stream();
+  side_stream_ = make_stream();
   handover_ = make_event(cudaEventDisableTiming);
   staging_ = std::make_unique<Staging>();
   pool_ = make_memory_pool(index);
@@ -59,8 +60,10 @@ void Executor::overlap(const std::function<void()>& first, const std::function<v
   };
   try {
     hand_over(stream_, side_stream_);
-    stream_.swap(side_stream_), first();
-    stream_.swap(side_stream_), second();
+    stream_.swap(side_stream_);
+    first();
+    stream_.swap(side_stream_);
+    second();
     hand_over(side_stream_, stream_);
   } catch (...) {
     cudaDeviceSynchronize();  // the caller is about to free what the other stream may still use

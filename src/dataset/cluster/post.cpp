@@ -26,8 +26,10 @@ class Post {
   void step() {
     for (nlohmann::json order; !(order = link_.receive(0)).is_null(); has_asked_ = false) accept(order);
     std::erase_if(accepted_, [&](Order& order) { return begin_if_free(order); });
-    if (!has_asked_ && station_.wants_more() && accepted_.empty())
-      link_.send({{"wants", true}}), has_asked_ = true;
+    if (!has_asked_ && station_.wants_more() && accepted_.empty()) {
+      link_.send({{"wants", true}});
+      has_asked_ = true;
+    }
     station_.step();
   }
 

@@ -59,7 +59,8 @@ void take_views(const fs::path& file, const BatchOptions& options, Recipe& recip
     throw UsageError(
         fmt::format("--views {}: {} has only {}", *options.views, file.string(), given.views.size()));
   given.views.resize(options.views.value_or(given.views.size()));
-  recipe.settings.request.width = given.size.width, recipe.settings.request.height = given.size.height;
+  recipe.settings.request.width = given.size.width;
+  recipe.settings.request.height = given.size.height;
   recipe.view_count = u32(given.views.size());
   recipe.given_views = std::move(given.views);
 }
@@ -131,7 +132,8 @@ Recipe::Recipe(const BatchOptions& options, const Settings& given)
   FrameRequest& request = settings.request;
   const int side = layout == Layout::trellis_cond ? 1024 : 512;
   const Size size = given.camera.size.value_or(Size{side, side});
-  request.width = size.width, request.height = size.height;
+  request.width = size.width;
+  request.height = size.height;
   request.background = given.background.value_or(Background());
   request.exposure_stops = given.exposure_stops.value_or(0);
   request.passes = {};

@@ -60,7 +60,10 @@ StagedAsset stage_asset(const std::filesystem::path& input, std::string_view nam
                         const Warn& warn) {
   const auto scene = std::make_shared<Scene>(load_scene(input, warn, recipe.settings.selection));
   if (const double seconds = recipe.settings.time.start.value_or(0); seconds > 0) pose(*scene, seconds);
-  scene->rig = {}, scene->cameras = {}, scene->lights = {}, scene->environment = {};
+  scene->rig = {};
+  scene->cameras = {};
+  scene->lights = {};
+  scene->environment = {};
   for (Object& object : scene->objects)
     if (object.is_light) object.to_world = glm::scale(DMat4(1), DVec3(0));  // the others keep their ids
   Staging staging = normalize(*scene, input, recipe);

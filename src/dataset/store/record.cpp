@@ -21,7 +21,10 @@ Descriptor lock_share(const std::filesystem::path& folder, Shard shard) {
   Descriptor record(open((folder / kRecordName).c_str(), O_WRONLY | O_CLOEXEC));
   if (record.get() < 0) fail_to_write(folder / kRecordName);
   struct flock range = {.l_type = F_WRLCK};
-  if (shard.count > 1) range.l_start = off_t(shard.count) << 32 | shard.index, range.l_len = 1;
+  if (shard.count > 1) {
+    range.l_start = off_t(shard.count) << 32 | shard.index;
+    range.l_len = 1;
+  }
   if (fcntl(record.get(), F_OFD_SETLK, &range) != 0 && (errno == EAGAIN || errno == EACCES))
     fail_as_busy(folder);
   return record;

@@ -75,8 +75,10 @@ Outcomes read_reports(const fs::path& folder) {
     if (path.filename().native().starts_with("report") && path.extension() == ".jsonl")
       for_each_line(path, [&](const std::string& text) {
         const std::optional<Line> line = parse_line(text);
-        if (line && line->time >= times[line->outcome.name])
-          times[line->outcome.name] = line->time, newest[line->outcome.name] = line->outcome;
+        if (line && line->time >= times[line->outcome.name]) {
+          times[line->outcome.name] = line->time;
+          newest[line->outcome.name] = line->outcome;
+        }
       });
   return newest;
 }

@@ -9,7 +9,9 @@ std::optional<Outcome> standing_of(const Asset& asset, size_t group, const Store
   const std::filesystem::path place = store.place_of(asset.name, group);
   const bool was_rendered = reported && !reported->source.path.empty(), is_packed = store.is_packed(group);
   Outcome now = was_rendered ? *reported : Outcome();
-  now.input = as_utf8(asset.input), now.name = asset.name, now.reason = {};
+  now.input = as_utf8(asset.input);
+  now.name = asset.name;
+  now.reason = {};
   const auto failed = [&](std::string_view what_it_holds) {
     now.reason =
         fmt::format("{}: {} {}; delete that to render it anew", now.input, as_utf8(place), what_it_holds);

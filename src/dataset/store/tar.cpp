@@ -18,12 +18,15 @@ void add_entry(PlainFile& tar, std::string_view name, char type, ByteSpan bytes)
     header.replace(offset, field.size(), field);
   };
   put(0, name.substr(0, kLongestPlainName));
-  put(100, "0000644"), put(108, "0000000"), put(116, "0000000");  // the mode, the user and the group
+  put(100, "0000644");
+  put(108, "0000000");
+  put(116, "0000000");  // the mode, the user and the group
   put(124, fmt::format("{:011o}", bytes.size() & kLargestPlainSize));
   put(136, "00000000000");  // the time
   put(148, "        ");     // the checksum, as it counts itself
   put(156, {&type, 1});
-  put(257, "ustar"), put(263, "00");
+  put(257, "ustar");
+  put(263, "00");
   const ByteSpan summed = as_bytes(header);
   put(148, fmt::format("{:06o}", std::accumulate(summed.begin(), summed.end(), 0u)) + '\0');
   tar.write(as_bytes(header));

@@ -35,8 +35,10 @@ BlockLayout::BlockLayout(const Recipe& recipe, DeviceKind device) : size_(recipe
   if (witness != recipe.passes.end()) witness_ = witness->pass;
   bytes_before_[witness_] = 0;
   for (const PassFile& file : recipe.passes) bytes_before_[file.pass] = 0;
-  for (auto& [pass, before] : bytes_before_)
-    before = view_bytes_, view_bytes_ += blank(size_, pass).byte_count();
+  for (auto& [pass, before] : bytes_before_) {
+    before = view_bytes_;
+    view_bytes_ += blank(size_, pass).byte_count();
+  }
   most_views_ = u32(clamp_to<size_t>(
       (device == DeviceKind::cpu ? kCpuBlockBytes : kGpuBlockBytes) / view_bytes_, 1, recipe.view_count));
 }

@@ -25,7 +25,10 @@ constexpr double kMsBetweenSigns = 50;
 // Sets the notice's kind and reason if the work throws.
 template <class Work>
 void attempt(Notice& notice, Kind on_bad_input, Work work) {
-  const auto fail = [&](Kind kind, const char* reason) { notice.kind = kind, notice.reason = reason; };
+  const auto fail = [&](Kind kind, const char* reason) {
+    notice.kind = kind;
+    notice.reason = reason;
+  };
   try {
     work();
   } catch (const WriteError& error) {
@@ -61,7 +64,8 @@ void become_a_worker() {
   const rlimit no_core = {};                          // a dump for each bad asset would fill the disk
   setrlimit(RLIMIT_CORE, &no_core);
   // Left to adapt these, glibc keeps freed textures in every thread's heap, and memory creeps up.
-  mallopt(M_MMAP_THRESHOLD, 2 << 20), mallopt(M_TRIM_THRESHOLD, 4 << 20);
+  mallopt(M_MMAP_THRESHOLD, 2 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
   std::thread([] {
     pollfd socket = {kWorkerSocket, POLLRDHUP};
     while (poll(&socket, 1, -1) < 0) {

@@ -38,7 +38,10 @@ Deformer skin_of(const aiMesh& mesh, const Primitive& primitive, const NodeNumbe
   for (const auto& own : pulls) most = max_of(most, own.size());
   VertexRun& run = skin.runs.emplace_back(
       VertexRun{primitive.first_position, primitive.vertex_count, primitive.first_normal});
-  for (auto& own : pulls) own.resize(most), std::ranges::copy(own, std::back_inserter(run.pulls));
+  for (auto& own : pulls) {
+    own.resize(most);
+    std::ranges::copy(own, std::back_inserter(run.pulls));
+  }
   return skin;
 }
 

@@ -12,7 +12,8 @@ namespace twinlight::assimp {
 namespace {
 
 constexpr std::string_view kXmlSpace = " \t\r\n";
-constexpr std::string_view kPrimitives[] = {"lines", "linestrips", "polygons", "polylist", "triangles", "trifans", "tristrips"};
+constexpr std::string_view kPrimitives[] = {"lines",     "linestrips", "polygons", "polylist",
+                                            "triangles", "trifans",    "tristrips"};
 
 class ColladaCheck {
  public:
@@ -75,7 +76,8 @@ class ColladaCheck {
         tag == "instance_node" && node != kNone && !url.empty())
       instances_.emplace_back(node, url.substr(1));
     // Outside a primitive, a <p> may be a paragraph of an exporter's notes.
-    if (open_.size() <= primitive_depth_) primitive_depth_ = std::ranges::count(kPrimitives, tag) ? open_.size() : kNone;
+    if (open_.size() <= primitive_depth_)
+      primitive_depth_ = std::ranges::count(kPrimitives, tag) ? open_.size() : kNone;
     if (tag == "p" && primitive_depth_ != kNone && !is_empty) check_corners();
     check_promise(attributes["count"]);
     if (!is_empty) open_.push_back(node);
@@ -84,7 +86,9 @@ class ColladaCheck {
 
   u32 add_node(std::string_view id, std::string_view name) {
     const auto node = u32(graph_.size());
-    graph_.emplace_back(), ids_.emplace(id, node), names_.emplace(name, node);
+    graph_.emplace_back();
+    ids_.emplace(id, node);
+    names_.emplace(name, node);
     if (open_.back() != kNone) graph_[open_.back()].push_back(node);
     return node;
   }

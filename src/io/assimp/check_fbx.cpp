@@ -54,7 +54,8 @@ class BinaryFbx {
       std::vector<i64> ids;
       std::vector<std::string_view> texts;
       for (u64 i = 0; i < property_count; ++i) read_property(ids, texts);
-      outline_.add(name, ids, texts), ends.push_back(end);
+      outline_.add(name, ids, texts);
+      ends.push_back(end);
       check_count(double(ends.size()), kDeepestNesting, "levels of nesting or more");
     }
     return std::move(outline_);
@@ -124,7 +125,9 @@ FbxOutline read_text_fbx(std::string_view text) {
     i64 number = 0;
     if (word.ends_with(':') && !word.starts_with(';')) {
       outline.add(record, ids, texts);
-      record = word.substr(0, word.size() - 1), ids.clear(), texts.clear();
+      record = word.substr(0, word.size() - 1);
+      ids.clear();
+      texts.clear();
     } else if (word == "{") {
       check_count(double(++depth), kDeepestNesting, "levels of nesting or more");
     } else if (word == "}") {

@@ -57,7 +57,8 @@ Maps maps_from(const aiMaterial& given, const aiScene& file, const std::filesyst
     // With no height, its width is the size of a file.
     if (const aiTexture* embedded = file.GetEmbeddedTexture(name.C_Str()); embedded && embedded->mHeight == 0)
       map.embedded = {reinterpret_cast<const u8*>(embedded->pcData), embedded->mWidth};
-    map.sampling.wrap_u = wrap_of(modes[0]), map.sampling.wrap_v = wrap_of(modes[1]);
+    map.sampling.wrap_u = wrap_of(modes[0]);
+    map.sampling.wrap_v = wrap_of(modes[1]);
     map.placement.uv_set = uv_set == 1;
     const aiUVTransform uv = property(given, AI_MATKEY_UVTRANSFORM(type, 0), aiUVTransform());
     map.place_from_below({uv.mScaling.x, uv.mScaling.y}, {uv.mTranslation.x, uv.mTranslation.y});

@@ -37,7 +37,8 @@ std::map<Topology, std::vector<u32>> indices_of(const aiMesh& mesh) {
       own.insert(own.end(), corners.begin(), corners.end());
       continue;
     }
-    outline.clear(), places.clear();
+    outline.clear();
+    places.clear();
     for (const u32 corner : corners) outline.push_back(vector_of(mesh.mVertices[corner]));
     triangulate(outline, places);
     for (const u32 place : places) own.push_back(corners[place]);
@@ -63,7 +64,8 @@ std::vector<Primitive> add_mesh(const aiMesh& mesh, Scene& scene) {
       .first_uv = {uvs(0), uvs(1)}};
   std::vector<Primitive> primitives;
   for (const auto& [topology, indices] : indices_of(mesh)) {
-    primitive.topology = topology, primitive.element_count = u32(indices.size() / size_t(topology));
+    primitive.topology = topology;
+    primitive.element_count = u32(indices.size() / size_t(topology));
     primitive.first_index = append(indices.data(), indices.size(), scene.indices, std::identity());
     primitives.push_back(primitive);
   }

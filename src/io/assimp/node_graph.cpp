@@ -18,7 +18,10 @@ void check_node_graph(const NodeGraph& graph) {
     for (const u32 child : children) ++nodes[child].parents_left;
   std::vector<u32> order;
   for (u32 i = 0; i < nodes.size(); ++i)
-    if (nodes[i].parents_left == 0) order.push_back(i), nodes[i].copies = 1;
+    if (nodes[i].parents_left == 0) {
+      order.push_back(i);
+      nodes[i].copies = 1;
+    }
   double total = 0;
   for (size_t i = 0; i < order.size(); ++i) {
     const Reached& parent = nodes[order[i]];
@@ -26,7 +29,8 @@ void check_node_graph(const NodeGraph& graph) {
     check_count(parent.depth, kDeepestNesting, "levels of nodes or more");
     for (const u32 number : graph[order[i]]) {
       Reached& child = nodes[number];
-      child.copies += parent.copies, child.depth = std::max(child.depth, parent.depth + 1);
+      child.copies += parent.copies;
+      child.depth = std::max(child.depth, parent.depth + 1);
       if (--child.parents_left == 0) order.push_back(number);
     }
   }

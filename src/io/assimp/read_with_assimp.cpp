@@ -55,7 +55,8 @@ std::vector<const aiNode*> add_nodes(const aiNode& root, Rig& rig) {
     const auto [node, parent] = waiting.back();
     waiting.pop_back();
     for (u32 i = node->mNumChildren; i > 0; --i) waiting.emplace_back(node->mChildren[i - 1], nodes.size());
-    nodes.push_back(node), rig.nodes.push_back({parent, matrix_of(node->mTransformation)});
+    nodes.push_back(node);
+    rig.nodes.push_back({parent, matrix_of(node->mTransformation)});
   }
   return nodes;
 }

@@ -14,12 +14,30 @@ constexpr u32 kInt8 = 5120, kUint8 = 5121, kInt16 = 5122, kUint16 = 5123, kUint3
 // Calls visit with a value of the C++ type. False for an unknown type.
 template <class Visit>
 bool visit_type(u64 type, Visit visit) {
-  if (type == kInt8) return visit(std::int8_t()), true;
-  if (type == kUint8) return visit(u8()), true;
-  if (type == kInt16) return visit(std::int16_t()), true;
-  if (type == kUint16) return visit(u16()), true;
-  if (type == kUint32) return visit(u32()), true;
-  if (type == kFloat) return visit(float()), true;
+  if (type == kInt8) {
+    visit(std::int8_t());
+    return true;
+  }
+  if (type == kUint8) {
+    visit(u8());
+    return true;
+  }
+  if (type == kInt16) {
+    visit(std::int16_t());
+    return true;
+  }
+  if (type == kUint16) {
+    visit(u16());
+    return true;
+  }
+  if (type == kUint32) {
+    visit(u32());
+    return true;
+  }
+  if (type == kFloat) {
+    visit(float());
+    return true;
+  }
   return false;
 }
 

@@ -30,7 +30,8 @@ class Tally {
     for (const char* name : {"TRANSLATION", "ROTATION", "SCALE"})
       instances =
           std::max(instances, count_of(node.extension("EXT_mesh_gpu_instancing")["attributes"][name]));
-    things_ += instances, parts_ += instances * mesh->parts;
+    things_ += instances;
+    parts_ += instances * mesh->parts;
     const size_t name = std::max(node["name"].text_or("").size(), json["name"].text_or("").size());
     bytes_ += instances * double(std::min(name, kLongestName) + json["weights"].size() * sizeof(double));
 
@@ -82,7 +83,8 @@ class Tally {
     MeshSize mesh = {.has_weight = has_weight(json)};
     Json previous;
     for (const Json primitive : json["primitives"].items()) {
-      ++mesh.parts, mesh.deformed_bytes += sizeof(Primitive);
+      ++mesh.parts;
+      mesh.deformed_bytes += sizeof(Primitive);
       if (!primitive["attributes"]["POSITION"]) continue;
       const double bytes = add_primitive(primitive);
       if (!have_same_vertices(primitive, previous)) mesh.deformed_bytes += bytes;

@@ -28,10 +28,12 @@ DracoCounts draco_counts(const Document& document, Json extension) {
   if (header.encoder_type == draco::POINT_CLOUD) {
     counts.points = next(false);
   } else if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING) {
-    counts.faces = next(version >= 22), counts.points = next(version >= 22);
+    counts.faces = next(version >= 22);
+    counts.points = next(version >= 22);
   } else if (u8 traversal = 0; buffer.Decode(&traversal)) {
     if (version < 22) next(version >= 20);
-    counts.points = next(version >= 20), counts.faces = next(version >= 20);
+    counts.points = next(version >= 20);
+    counts.faces = next(version >= 20);
   }
   if (max_of(counts.faces, counts.points) > kMostPerByte * double(bytes.size()))
     extension.fail(fmt::format("{} triangles and {} vertices cannot come from {} bytes", counts.faces,

@@ -55,7 +55,9 @@ Json Json::operator[](std::string_view key) const {
   if (const auto member = value_->find(key); member != value_->end() && !member->is_null())
     return at(*member);
   Json absent = *this;
-  absent.value_ = nullptr, absent.parent_ = value_, absent.key_ = key;
+  absent.value_ = nullptr;
+  absent.parent_ = value_;
+  absent.key_ = key;
   return absent;
 }
 

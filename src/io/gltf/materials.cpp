@@ -36,7 +36,8 @@ void read_specular_glossiness(const Document& document, Json json, Material& mat
   constexpr float kReflectanceOfDefaultIor = 0.04f;
   material.base_color = json["diffuseFactor"].numbers_or(Vec4(1));
   material.base_color_texture = read_slot(document, json["diffuseTexture"]);
-  material.metallic = 0, material.ior = Material().ior;
+  material.metallic = 0;
+  material.ior = Material().ior;
   material.metallic_roughness_texture = {};
   material.roughness = 1 - json["glossinessFactor"].number_or(1.0f);
   material.specular_color = json["specularFactor"].numbers_or(Vec3(1)) / kReflectanceOfDefaultIor;
@@ -135,7 +136,10 @@ Material read_material(const Document& document, Json json) {
   material.double_sided = json["doubleSided"].is_true();
   read_extensions(document, json, material);
   // An unlit material's emission is only a fallback for other renderers.
-  if (material.unlit) material.emission = Vec3(0), material.emission_texture = {};
+  if (material.unlit) {
+    material.emission = Vec3(0);
+    material.emission_texture = {};
+  }
   return material;
 }
 
@@ -150,7 +154,9 @@ UvSets assign_uv_sets(Material& material, bool& loses_texture) {
     if (slot.uv_set < 2) return;
     for (u32 place = 0; place < 2; ++place)
       if (!is_taken[place] || sets[place] == slot.uv_set) {
-        sets[place] = slot.uv_set, slot.uv_set = place, is_taken[place] = true;
+        sets[place] = slot.uv_set;
+        slot.uv_set = place;
+        is_taken[place] = true;
         return;
       }
     loses_texture = true;
@@ -184,7 +190,8 @@ void bake_glossiness(const Document& document, Scene& scene) {
     const float glossiness = 1 - saturate(std::exchange(material.roughness, 1));
     const auto [entry, is_new] =
         baked.try_emplace({slot.texture, glossiness}, scene.textures.size() + jobs.size());
-    material.metallic_roughness_texture = slot, material.metallic_roughness_texture.texture = entry->second;
+    material.metallic_roughness_texture = slot;
+    material.metallic_roughness_texture.texture = entry->second;
     if (!is_new) continue;
     jobs.push_back(entry->first);
     decoded += double(scene.images[scene.textures[slot.texture].image]->texels.size() * sizeof(u32));
@@ -196,7 +203,8 @@ void bake_glossiness(const Document& document, Scene& scene) {
     Texture texture = scene.textures[number];
     Image image = *scene.images[texture.image];
     for (u32& texel : image.texels) texel = to_byte(1 - glossiness * float(texel >> 24) / 255) << 8;
-    texture.image = scene.add_image(std::move(image)), scene.textures.push_back(texture);
+    texture.image = scene.add_image(std::move(image));
+    scene.textures.push_back(texture);
   }
 }
 

@@ -59,7 +59,9 @@ std::vector<DMat4> read_instances(const Document& document, Json node) {
   };
   std::vector<Vec3> translations, scales;
   std::vector<Vec4> rotations;
-  read("TRANSLATION", translations), read("ROTATION", rotations), read("SCALE", scales);
+  read("TRANSLATION", translations);
+  read("ROTATION", rotations);
+  read("SCALE", scales);
   std::vector<DMat4> instances(count.value_or(1));
   translations.resize(instances.size(), Vec3(0));
   rotations.resize(instances.size(), Vec4(0, 0, 0, 1));

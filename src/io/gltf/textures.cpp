@@ -55,8 +55,10 @@ class ImageReader {
   void read(Scene& scene, std::vector<std::string>& warnings) {
     tbb::parallel_for_each(wanted_, [](Wanted& wanted) { wanted.attempt([&] { wanted.measure(); }); });
     double decoded = 0, stored = document_.stored_bytes();
-    for (const Wanted& wanted : wanted_)
-      decoded += bytes_of_image(wanted.size), stored += wanted.path.empty() ? 0 : double(wanted.file.size());
+    for (const Wanted& wanted : wanted_) {
+      decoded += bytes_of_image(wanted.size);
+      stored += wanted.path.empty() ? 0 : double(wanted.file.size());
+    }
     check_decoded_bytes(decoded, stored, "textures");
     tbb::parallel_for_each(wanted_, [](Wanted& wanted) { wanted.attempt([&] { wanted.decode(); }); });
     for (Wanted& wanted : wanted_) {
@@ -88,7 +90,10 @@ class ImageReader {
       if (!view) file = is_data_uri(uri) ? read_data_uri(uri) : read_file(path);
       size = image_size(bytes());
     }
-    void decode() { image = decode_image(bytes(), role).image, file = {}; }
+    void decode() {
+      image = decode_image(bytes(), role).image;
+      file = {};
+    }
     void attempt(auto step) try {
       if (problem.empty()) step();
     } catch (const FileError& error) {
@@ -140,7 +145,7 @@ std::vector<std::string> read_textures(const Document& document, std::span<const
   });
 
   ImageReader images(document);
-  for (const auto [index, role] : used_images) images.want(index, role);
+  for (const auto& [index, role] : used_images) images.want(index, role);
   images.read(scene, warnings);
   std::map<u32, u32> texture_numbers;
   for (auto& [index, texture] : textures) {

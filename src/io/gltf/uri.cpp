@@ -26,7 +26,8 @@ Bytes decode_base64(std::string_view text) {
   for (const char digit : text) {
     const u8 value = kBase64Values[u8(digit)];
     if (value == kNotBase64) throw FileError("is not valid base64");
-    bits = bits << 6 | value, bit_count += 6;
+    bits = bits << 6 | value;
+    bit_count += 6;
     if (bit_count >= 8) *out++ = u8(bits >> (bit_count -= 8));
   }
   return bytes;

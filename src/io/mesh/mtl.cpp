@@ -48,7 +48,8 @@ Map parse_map(std::string_view line, const fs::path& folder) {
       if (!is_number && i > 0) words = before;
     }
   }
-  map.place_from_below(values["-s"], values["-o"]), map.strength = values["-bm"].x;
+  map.place_from_below(values["-s"], values["-o"]);
+  map.strength = values["-bm"].x;
   map.name = words.rest_of_line();
   if (map.name.size() > 1 && map.name.starts_with('"') && map.name.ends_with('"'))
     map.name = map.name.substr(1, map.name.size() - 2);
@@ -93,10 +94,12 @@ std::vector<std::string> library_names(const std::string& line, const fs::path& 
   std::vector<std::string> names;
   WordReader words(line);
   for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
-    if (!names.empty() && names.back().ends_with('\\'))
-      names.back().back() = ' ', names.back() += word;
-    else
+    if (!names.empty() && names.back().ends_with('\\')) {
+      names.back().back() = ' ';
+      names.back() += word;
+    } else {
       names.emplace_back(word);
+    }
   }
   return names;
 }
@@ -110,17 +113,21 @@ Material material_from(const Definition& given) {
   material.specular = 2 * largest(specular);
   material.roughness = given.number("pr", roughness_of_phong(given.number("ns", 250)));
   material.metallic = given.number("pm", 0);
-  material.clearcoat = given.number("pc", 0), material.clearcoat_roughness = given.number("pcr", 0);
+  material.clearcoat = given.number("pc", 0);
+  material.clearcoat_roughness = given.number("pcr", 0);
 
   set_opacity(material, given.number("d", 1 - given.number("tr", 0)));
   const float alpha = material.base_color.w;
 
   const float model = given.number("illum", 2);
-  if ((model == 3 || model == 5 || model == 8) && largest(specular) > 4 * largest(color) && !has_texture)
-    material.metallic = 1, color = specular;
+  if ((model == 3 || model == 5 || model == 8) && largest(specular) > 4 * largest(color) && !has_texture) {
+    material.metallic = 1;
+    color = specular;
+  }
   if ((model == 6 || model == 7) && alpha == 1 && !has_texture) {
     material.transmission = material.thickness = material.specular = 1;
-    material.ior = given.number("ni", 1.5f), color = Vec3(1);
+    material.ior = given.number("ni", 1.5f);
+    color = Vec3(1);
   }
   material.base_color = Vec4(color, alpha);
   return material;
@@ -159,7 +166,8 @@ void add_materials(Scene& scene, const std::vector<std::string>& names,
       maps[u32(scene.materials.size())] = found->second.maps;
     else if (!name.empty())
       undefined.push_back(in_quotes(name));
-    scene.materials.push_back(material), scene.material_names.push_back(name.empty() ? "default" : name);
+    scene.materials.push_back(material);
+    scene.material_names.push_back(name.empty() ? "default" : name);
   }
   add_maps(maps, reach, scene, warn);
   if (undefined.empty() || library_lines.empty()) return;

@@ -40,8 +40,13 @@ class ElementReader {
 
   void read(State state, std::string_view object_word) {
     for (std::string_view word = words_.next(); !word.empty(); words_.skip_line(), word = words_.next()) {
-      so_far_.positions += word == "v", so_far_.uvs += word == "vt", so_far_.normals += word == "vn";
-      if (sets_state(word)) state[word] = words_.name_in_line().substr(0, kLongestName), part_ = nullptr;
+      so_far_.positions += word == "v";
+      so_far_.uvs += word == "vt";
+      so_far_.normals += word == "vn";
+      if (sets_state(word)) {
+        state[word] = words_.name_in_line().substr(0, kLongestName);
+        part_ = nullptr;
+      }
       if (!is_element(word)) continue;
       const Topology topology = word == "f"   ? Topology::triangles
                                 : word == "l" ? Topology::lines
@@ -59,11 +64,12 @@ class ElementReader {
     const auto [entry, is_new] = part_numbers_.try_emplace({object, material, topology}, own.parts.size());
     if (is_new) {
       own.parts.push_back({entry->second, entry->second, topology});
-      own.objects.emplace_back(object), own.materials.emplace_back(material);
+      own.objects.emplace_back(object);
+      own.materials.emplace_back(material);
     }
     part_ = &own.parts[entry->second];
     own.stretches.push_back({entry->second});
-    smoothing_group_ = smoothing == "on",
+    smoothing_group_ = smoothing == "on";
     std::from_chars(smoothing.begin(), smoothing.end(), smoothing_group_);
   }
 
@@ -92,7 +98,9 @@ class ElementReader {
 
   void read_element() {
     const Topology topology = part_->topology;
-    corners_.clear(), outline_.clear(), places_.clear();
+    corners_.clear();
+    outline_.clear();
+    places_.clear();
     for (auto word = words_.next_in_line(); !word.empty() && word[0] != '#'; word = words_.next_in_line())
       corners_.push_back(corner_from(word));
     if (topology != Topology::triangles) {

@@ -34,9 +34,11 @@ std::vector<Piece> cut_into_pieces(std::string_view text, const LocalOrigin& ori
 
 void add_vertices(Piece& piece, Statements& all) {
   if (!piece.own.colors.empty()) all.colors.resize(all.positions.size(), Vec4(0));
-  move_to_end(piece.own.colors, all.colors), move_to_end(piece.brush_colors, all.colors);
+  move_to_end(piece.own.colors, all.colors);
+  move_to_end(piece.brush_colors, all.colors);
   move_to_end(piece.own.positions, all.positions);
-  move_to_end(piece.own.uvs, all.uvs), move_to_end(piece.own.normals, all.normals);
+  move_to_end(piece.own.uvs, all.uvs);
+  move_to_end(piece.own.normals, all.normals);
   move_to_end(piece.own.libraries, all.libraries);
   all.has_curves |= piece.own.has_curves;
 }
@@ -58,7 +60,10 @@ void join_parts(std::vector<Piece>& pieces, Statements& all) {
       const u32 object = number_of(piece.own.objects[part.object], all.objects, objects);
       const u32 material = number_of(piece.own.materials[part.material], all.materials, materials);
       const auto [entry, is_new] = numbers.try_emplace({object, material, part.topology}, all.parts.size());
-      if (is_new) all.parts.push_back({object, material, part.topology}), shares.emplace_back();
+      if (is_new) {
+        all.parts.push_back({object, material, part.topology});
+        shares.emplace_back();
+      }
       shares[entry->second].push_back(&part);
       joined.push_back(u32(entry->second));
     }

@@ -16,7 +16,10 @@ inline float roughness_of_phong(float exponent) { return 1 - std::sqrt(saturate(
 
 /// Exporters disagree on which way opacity runs, and nobody means a surface to vanish.
 inline void set_opacity(Material& material, float opacity) {
-  if (opacity > 0 && opacity < 1) material.base_color.w = opacity, material.alpha_mode = AlphaMode::blend;
+  if (opacity > 0 && opacity < 1) {
+    material.base_color.w = opacity;
+    material.alpha_mode = AlphaMode::blend;
+  }
 }
 
 /// Vertex colours replace a material's own, so their primitives get a white copy of it.

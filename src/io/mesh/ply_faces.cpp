@@ -42,7 +42,8 @@ Faces read_rows(Values& values, const Element& element, u32 count, std::span<con
   std::vector<Vec3> outline;
   for (u32 face = 0; face < count; ++face) {
     for (size_t i = 0; i < row.size(); ++i) values.next_list(element.properties[i], row[i]);
-    places.clear(), outline.clear();
+    places.clear();
+    outline.clear();
     if (are_strips) {
       cut_strips(*numbers, places);
     } else if (numbers->size() == 3) {
@@ -80,8 +81,10 @@ Faces read_faces(Values& values, const Element& element, std::span<const Vec3> p
   Faces faces;
   reserve_pages(faces.vertices, size_t(3) * element.count);
   for (Faces& piece : pieces) {
-    move_to_end(piece.vertices, faces.vertices), move_to_end(piece.uvs, faces.uvs);
-    move_to_end(piece.colors, faces.colors), move_to_end(piece.textures, faces.textures);
+    move_to_end(piece.vertices, faces.vertices);
+    move_to_end(piece.uvs, faces.uvs);
+    move_to_end(piece.colors, faces.colors);
+    move_to_end(piece.textures, faces.textures);
   }
   if (!faces.colors.empty())
     decode_stored_colors(faces.colors, std::ranges::find(element.properties, "red", &Property::name)->type);

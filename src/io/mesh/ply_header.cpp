@@ -29,7 +29,10 @@ Property read_property(WordReader& words) {
   };
   Property property;
   std::string_view word = words.next_in_line();
-  if (word == "list") property.count_type = type_of(words.next_in_line()), word = words.next_in_line();
+  if (word == "list") {
+    property.count_type = type_of(words.next_in_line());
+    word = words.next_in_line();
+  }
   property.type = type_of(word);
   property.name = words.next_in_line();
   return property;

@@ -54,7 +54,8 @@ DMat4 read_vertices(Values& values, const Element& element, Scene& scene) {
   const bool has_normals = has(kNx, kNy, kNz), has_colors = has(kRed, kGreen, kBlue), has_uvs = has(kU, kV);
   const auto make_room = [&](auto& array, bool is_there) {
     const size_t count = is_there ? element.count : 0;
-    reserve_pages(array, count), array.resize(count);
+    reserve_pages(array, count);
+    array.resize(count);
   };
   tbb::parallel_invoke([&] { make_room(scene.positions, true); },
                        [&] { make_room(scene.normals, has_normals); },

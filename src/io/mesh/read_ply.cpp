@@ -35,9 +35,14 @@ void give_corners_vertices(Faces& faces, Scene& scene) {
     attribute.reserve(end);
     for (const u32 vertex : faces.vertices) attribute.push_back(attribute[vertex]);
   };
-  repeat(scene.positions), repeat(scene.normals), repeat(scene.colors), repeat(scene.uvs);
-  if (!faces.uvs.empty())
-    scene.uvs.resize(first), scene.uvs.insert(scene.uvs.end(), faces.uvs.begin(), faces.uvs.end());
+  repeat(scene.positions);
+  repeat(scene.normals);
+  repeat(scene.colors);
+  repeat(scene.uvs);
+  if (!faces.uvs.empty()) {
+    scene.uvs.resize(first);
+    scene.uvs.insert(scene.uvs.end(), faces.uvs.begin(), faces.uvs.end());
+  }
   if (!faces.colors.empty()) scene.colors.resize(first, Vec4(1));
   for (const Vec4 color : faces.colors) scene.colors.insert(scene.colors.end(), 3, color);
   std::iota(faces.vertices.begin(), faces.vertices.end(), u32(first));
@@ -58,8 +63,10 @@ void add_materials(const Header& header, const std::filesystem::path& path, Scen
   add_maps(maps, Reach(path), scene, warn);
   // A scan's colours hold its gloss already.
   for (Material& material : scene.materials)
-    if (material.base_color_texture.texture != kNone || !scene.colors.empty())
-      material.base_color = Vec4(1), material.roughness = 1;
+    if (material.base_color_texture.texture != kNone || !scene.colors.empty()) {
+      material.base_color = Vec4(1);
+      material.roughness = 1;
+    }
 }
 
 void add_primitive(Scene& scene, Topology topology, size_t material, std::vector<u32> vertices) {

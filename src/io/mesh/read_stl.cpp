@@ -57,7 +57,8 @@ void read_binary(ByteSpan bytes, const std::string& name, Scene& scene) {
                room = (bytes.size() - kHeaderBytes) / kFacetBytes;
   if (count > room)
     throw FileError(fmt::format("its header promises {} triangles, but it holds {}", count, room));
-  reserve_pages(scene.positions, 3 * count), reserve_pages(scene.indices, 3 * count);
+  reserve_pages(scene.positions, 3 * count);
+  reserve_pages(scene.indices, 3 * count);
   scene.positions.resize(3 * count);
   // The corners follow a normal, which they imply.
   tbb::parallel_for(size_t(0), count, [&](size_t facet) {

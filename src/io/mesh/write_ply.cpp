@@ -19,8 +19,10 @@ UsedTriangles triangles_of(const Mesh& mesh, const Scene& scene, std::vector<u32
     if (primitive.topology != Topology::triangles) continue;
     for (size_t i = 0; i < size_t(3) * primitive.element_count; ++i) {
       const u32 vertex = primitive.first_position + scene.indices[primitive.first_index + i];
-      if (numbers[vertex] == kNone)
-        numbers[vertex] = u32(used.vertices.size()), used.vertices.push_back(vertex);
+      if (numbers[vertex] == kNone) {
+        numbers[vertex] = u32(used.vertices.size());
+        used.vertices.push_back(vertex);
+      }
       used.corners.push_back(numbers[vertex]);
     }
   }
@@ -52,7 +54,8 @@ void write_ply(ByteSink& file, const Scene& scene, const DMat4& from_world) {
   for (const Object& object : scene.objects) {
     if (object.is_hidden()) continue;
     shown.push_back(&object);
-    vertex_count += meshes[object.mesh].vertices.size(), face_count += meshes[object.mesh].corners.size() / 3;
+    vertex_count += meshes[object.mesh].vertices.size();
+    face_count += meshes[object.mesh].corners.size() / 3;
   }
   if (vertex_count > std::numeric_limits<int>::max())
     throw FileError(fmt::format("{} cannot hold {} vertices", file.path().string(), vertex_count));

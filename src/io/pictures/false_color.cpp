@@ -19,8 +19,10 @@ FalseColor::FalseColor(const Pixels& pixels) : pixels_(pixels) {
   if (pixels.type != ChannelType::float32) return;
   Vec3 high(-kInfinity);
   for (size_t pixel = 0; pixel < size_t(pixels.width) * pixels.height; ++pixel)
-    if (const Vec3 value = floats_at(pixel); value != Vec3(0))
-      low_ = glm::min(low_, value), high = glm::max(high, value);
+    if (const Vec3 value = floats_at(pixel); value != Vec3(0)) {
+      low_ = glm::min(low_, value);
+      high = glm::max(high, value);
+    }
   extent_ = max_of(largest(high - low_), kFinestExtent * largest(glm::abs(high)));
 }
 

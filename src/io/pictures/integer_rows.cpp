@@ -17,7 +17,10 @@ T largest_value(const Pixels& pixels) {
   return largest;
 }
 
-void store_high_byte_first(u32 sample, u8* bytes) { bytes[0] = u8(sample >> 8), bytes[1] = u8(sample); }
+void store_high_byte_first(u32 sample, u8* bytes) {
+  bytes[0] = u8(sample >> 8);
+  bytes[1] = u8(sample);
+}
 
 void encode_color(const float* linear, int channels, u8* bytes) {
   const float alpha = channels == 4 ? saturate(linear[3]) : 1;

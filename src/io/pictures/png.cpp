@@ -77,13 +77,15 @@ Strip compress(Bytes filtered, bool is_last) {
   const auto stream = std::make_unique<isal_zstream>();
   isal_deflate_init(stream.get());
   stream->level = 1;
-  stream->level_buf = scratch.data(), stream->level_buf_size = scratch.size();
+  stream->level_buf = scratch.data();
+  stream->level_buf_size = scratch.size();
   // With no history, ISA-L 2.30 hashes the stream's address in place of the third byte, and about one strip
   // in 500 comes out differently each run. So the first byte is a stored block, and the dictionary of the
   // rest.
   const u8 first_block[] = {0, 1, 0, 0xfe, 0xff, filtered.data()[0]};
   isal_deflate_set_dict(stream.get(), filtered.data(), 1);
-  stream->next_in = filtered.data() + 1, stream->avail_in = filtered.size() - 1;
+  stream->next_in = filtered.data() + 1;
+  stream->avail_in = filtered.size() - 1;
   stream->next_out = std::ranges::copy(first_block, strip.deflated.data()).out;
   stream->avail_out = strip.deflated.size() - sizeof first_block;
   stream->flush = is_last ? NO_FLUSH : FULL_FLUSH;

@@ -34,12 +34,14 @@ class Inflater {
   }
 
   bool fill(u8* out, size_t size) {
-    state_->next_out = out, state_->avail_out = u32(size);
+    state_->next_out = out;
+    state_->avail_out = u32(size);
     while (isal_inflate(state_.get()) == ISAL_DECOMP_OK) {
       if (state_->avail_out == 0) return true;
       if (state_->avail_in > 0 || chunks_.empty()) break;
       // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): it only reads them
-      state_->next_in = const_cast<u8*>(chunks_[0].data()), state_->avail_in = u32(chunks_[0].size());
+      state_->next_in = const_cast<u8*>(chunks_[0].data());
+      state_->avail_in = u32(chunks_[0].size());
       chunks_ = chunks_.subspan(1);
     }
     return false;
@@ -83,7 +85,8 @@ bool unfilter(const u8* in, size_t channels, std::span<u32> row) {
     for (size_t x = 0; x < row.size(); ++x) {
       const Wide above = widened(row[x]);
       left = (widened(load_unaligned<u32>(in + 1 + x * channels)) + predict(left, above, corner)) & 255;
-      row[x] = narrowed(left) | opaque, corner = above;
+      row[x] = narrowed(left) | opaque;
+      corner = above;
     }
   };
   if (in[0] == 0) undo([](Wide, Wide, Wide) { return Wide{}; });

@@ -31,7 +31,8 @@ template <class T>
 Picture scaled(const Decoded<T>& decoded) {
   Picture picture = {decoded.width, decoded.height, decoded.channels, {}, std::numeric_limits<T>::max()};
   const size_t count = size_t(picture.width) * picture.height * picture.channels;
-  reserve_pages(picture.values, count), picture.values.resize(count);
+  reserve_pages(picture.values, count);
+  picture.values.resize(count);
   for (size_t i = 0; i < picture.values.size(); ++i) picture.values[i] = decoded.values[i] / picture.peak;
   return picture;
 }

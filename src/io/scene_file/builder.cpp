@@ -85,11 +85,15 @@ class Builder {
     for (const Value& group : groups) {
       for_each_table(group, "camera",
                      [&](const Value& table) { own.cameras.push_back(read_camera(table, scene_.rig)); });
-      for_each_table(group, "light",
-                     [&](const Value& table) { add_light(table, own, scene_), has_lights_ = true; });
+      for_each_table(group, "light", [&](const Value& table) {
+        add_light(table, own, scene_);
+        has_lights_ = true;
+      });
     }
-    append(own.cameras, things.cameras), append(own.lights, things.lights);
-    append(things.objects, own.objects), own.objects.swap(things.objects);
+    append(own.cameras, things.cameras);
+    append(own.lights, things.lights);
+    append(things.objects, own.objects);
+    own.objects.swap(things.objects);
     return own;
   }
 
@@ -122,7 +126,8 @@ Input build_scene(const std::vector<Value>& files, bool stands_alone, const Sele
       if (scene.environment) return;
       const size_t light_count = scene.rig.contents.lights.size();
       set_environment(table, scene.rig.contents, scene, cache);
-      input.lit_by = LitBy::scene_file, input.has_sky = scene.rig.contents.lights.size() > light_count;
+      input.lit_by = LitBy::scene_file;
+      input.has_sky = scene.rig.contents.lights.size() > light_count;
     });
     for_each_table(file, "render", [&](const Value& table) {
       for (const Value& value : table.members()) value.attempt([&] { add_option(value, input); });

@@ -36,7 +36,8 @@ class Census {
 
   static double noises_in(const Value& material) {
     if (!material || !material.is_table()) return 0;
-    return double(std::ranges::count_if(material.members(), [](const Value& value) { return value.is_table() && value["noise"]; }));
+    return double(std::ranges::count_if(
+        material.members(), [](const Value& value) { return value.is_table() && value["noise"]; }));
   }
 
   void check_noises(const Value& table, const Totals& totals) {
@@ -101,8 +102,12 @@ class Census {
       add_file(path, own, depth);
       entry->second = {own.things, own.files, own.noises, std::move(own.models)};
     }
-    totals.things = entry->second.things, totals.models = entry->second.models;
-    if (totals.placed.insert(entry->first).second) totals.files += entry->second.files, totals.noises += entry->second.noises;
+    totals.things = entry->second.things;
+    totals.models = entry->second.models;
+    if (totals.placed.insert(entry->first).second) {
+      totals.files += entry->second.files;
+      totals.noises += entry->second.noises;
+    }
   }
 
   void add_file(const std::filesystem::path& path, Totals& totals, size_t depth) {

@@ -54,7 +54,8 @@ void read_spread(const Value& table, std::string_view type, Light& light) {
     light.radius = float(table["radius"].number());
   if (table["range"]) light.range = float(table["range"].number());
   if (type != "spot") return;
-  light.inner_angle = radians("inner_angle"), light.outer_angle = radians("outer_angle");
+  light.inner_angle = radians("inner_angle");
+  light.outer_angle = radians("outer_angle");
   if (light.inner_angle > light.outer_angle) table["inner_angle"].fail("must be from 0 to outer_angle");
 }
 
@@ -100,8 +101,10 @@ void add_light(const Value& table, Contents& contents, Scene& scene) {
       own.objects.push_back({add_emitter(light, rectangle_outline(table["size"].pair()), scene)});
     else if (type == "disc")
       own.objects.push_back({add_emitter(light, disc_outline(table["radius"].number()), scene)});
-    else
-      read_spread(table, type, light), own.lights.push_back({light});
+    else {
+      read_spread(table, type, light);
+      own.lights.push_back({light});
+    }
   };
   table.attempt(read, [&] { add_copies(table, read_place(table, scene.rig), own, contents, scene.rig); });
 }

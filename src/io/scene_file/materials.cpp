@@ -123,7 +123,8 @@ std::vector<const Primitive*> placed_primitives(const Contents& contents, const 
 }  // namespace
 
 u32 Materials::add(const std::string& name, const Material& start) {
-  scene_.materials.push_back(start), scene_.material_names.push_back(name);
+  scene_.materials.push_back(start);
+  scene_.material_names.push_back(name);
   return u32(scene_.materials.size() - 1);
 }
 

@@ -99,7 +99,8 @@ Contents Models::contents_of(const Value& table) {
   const auto found = models_.find(request_of(table));
   if (found == models_.end()) return {};
   const Model& model = found->second;
-  check_choice(table["variant"], model.variant_names), check_choice(table["animation"], model.clip_names);
+  check_choice(table["variant"], model.variant_names);
+  check_choice(table["animation"], model.clip_names);
   Contents contents = model.contents;
   const std::map<u32, u32> replaced = replacements(table, model);
   if (replaced.empty()) return contents;

@@ -59,7 +59,8 @@ Curve curve_of(const Value& table, std::string_view key) {
       keyframe["time"].fail(
           fmt::format("must be later than {}, that of the keyframe before", curve.times.back()));
     const DVec3 value = keyframe[key].vector();
-    curve.times.push_back(time), curve.values.insert(curve.values.end(), {value.x, value.y, value.z});
+    curve.times.push_back(time);
+    curve.values.insert(curve.values.end(), {value.x, value.y, value.z});
   }
   if (curve.is_empty()) return Curve::constant(table[key].vector());
   return interpolation == "smooth" ? smoothed(curve) : curve;

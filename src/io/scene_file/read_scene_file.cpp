@@ -78,7 +78,9 @@ class FileReader {
                                   kDeepestSceneFiles, kMostSceneFiles));
     if (cache_) cache_->watch(path);
     const Value root = Value::open(path);
-    files.roots.push_back(root), files.identities.push_back(identity), chain.push_back(identity);
+    files.roots.push_back(root);
+    files.identities.push_back(identity);
+    chain.push_back(identity);
     root.attempt([&] {
       for (const Value& name : root["include"].items())
         name.attempt([&] {

@@ -35,7 +35,8 @@ Material changed_material(const Material& material, std::string_view keys, Scene
   throw_first_fault(table);
   materials.add_textures({}, [&](const std::string& message) { warn(without_place(message)); });
   repair(draft.materials[changed], draft.textures.size());
-  scene.textures = std::move(draft.textures), scene.images = std::move(draft.images);
+  scene.textures = std::move(draft.textures);
+  scene.images = std::move(draft.images);
   return draft.materials[changed];
 }
 

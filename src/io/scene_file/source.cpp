@@ -49,7 +49,8 @@ void Source::parse(std::string_view text, std::string_view table) {
     root_ = toml::parse(text);
     check_version();
   } catch (const toml::parse_error& error) {
-    note(error.source().begin, error.description()), unsound_.insert(&root_);
+    note(error.source().begin, error.description());
+    unsound_.insert(&root_);
   }
   if (is_readable()) check_value(root_, fmt::format("the {}", table), types::table(table), *this);
 }

@@ -26,7 +26,9 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1), last = row, before_last = row;
   std::iota(row.begin(), row.end(), 0);
   for (size_t i = 1; i <= a.size(); ++i) {
-    before_last.swap(last), last.swap(row), row[0] = i;
+    before_last.swap(last);
+    last.swap(row);
+    row[0] = i;
     for (size_t j = 1; j <= b.size(); ++j) {
       row[j] = std::min({last[j - 1] + size_t(!are_same(i, j)), last[j] + 1, row[j - 1] + 1});
       if (i > 1 && j > 1 && are_same(i - 1, j) && are_same(i, j - 1))

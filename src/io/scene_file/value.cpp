@@ -53,8 +53,11 @@ std::vector<SceneFileFault> Value::faults() const { return source_->faults(); }
 
 Value Value::child(const Nodes& nodes, const Type& type, std::string_view key, bool is_given) const {
   Value value;
-  value.source_ = source_, value.nodes_ = std::make_shared<Nodes>(nodes);
-  value.type_ = &type, value.key_ = key, value.is_given_ = is_given;
+  value.source_ = source_;
+  value.nodes_ = std::make_shared<Nodes>(nodes);
+  value.type_ = &type;
+  value.key_ = key;
+  value.is_given_ = is_given;
   return value;
 }
 

@@ -54,8 +54,10 @@ struct Strip {
       const int other_x = x + ring_x(k), other_row = row + ring_y(k);
       if (other_x < 0 || other_x >= layout.width || !layout.has_row(other_row)) continue;
       const PixelGuide& other = means.guides[place(other_x, other_row, view)];
-      guide.trust += other.trust, guide.albedos += other.albedos;
-      guide.normals += other.normals, guide.depths += other.depths;
+      guide.trust += other.trust;
+      guide.albedos += other.albedos;
+      guide.normals += other.normals;
+      guide.depths += other.depths;
     }
     return guide;
   }

@@ -57,9 +57,12 @@ struct FilterPass {
       const Vec3Of<Run> offer = surface.albedo / (surface.albedo + center.surface.albedo + Run(1e-20f)) *
                                 Run(k % 2 == 0 ? 1 : 0.5f);
       const Vec3Of<Run> take = offer * likeness(center, other, surface, k);
-      change += take * (other.light - center.pixel.light), taken += take, offered += offer;
+      change += take * (other.light - center.pixel.light);
+      taken += take;
+      offered += offer;
       const Run weight = (take.x + take.y + take.z) * (1 / 3.0f);
-      weights += weight, variances += weight * other.variance;
+      weights += weight;
+      variances += weight * other.variance;
       independent_variances += square(weight) * other.variance;
     }
 

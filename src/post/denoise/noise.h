@@ -14,7 +14,8 @@ struct TopThree {
 
   explicit TL_INLINE TopThree(Run floor) : first(floor), second(floor), third(floor) {}
   TL_INLINE void add(Run x) {
-    third = max_of(third, min_of(second, x)), second = max_of(second, min_of(first, x));
+    third = max_of(third, min_of(second, x));
+    second = max_of(second, min_of(first, x));
     first = max_of(first, x);
   }
 };
@@ -33,9 +34,11 @@ TL_INLINE Run variance_among_neighbors(const PlaneLayout& layout, const LightPla
     const int j = i + ring_y(k) * layout.pitch + ring_x(k);
     const MaskOf<Run> exists = surfaces.exists_at(j);
     const Run other = length(lights.at(j).light);
-    highest.add(select(exists, other, -kVast)), lowest.add(select(exists, -other, -kVast));
+    highest.add(select(exists, other, -kVast));
+    lowest.add(select(exists, -other, -kVast));
     travel += select(exists && count > 0, abs_of(other - last), 0.0f);
-    first = select(count > 0, first, other), last = select(exists, other, last);
+    first = select(count > 0, first, other);
+    last = select(exists, other, last);
     count += select(exists, Run(1), 0.0f);
   }
   const Run wiggle = travel + abs_of(last - first) - 2 * (highest.first + lowest.first);
@@ -70,7 +73,8 @@ struct SumAlongRow {
       sum += load(rows.brightness + i + x);
       count += select(surfaces.exists_at(i + x), Run(1), 0.0f);
     }
-    store(rows.sums + i, sum), store(rows.counts + i, count);
+    store(rows.sums + i, sum);
+    store(rows.counts + i, count);
   }
 };
 
@@ -104,8 +108,10 @@ struct SettleNoise {
     const float multiple = 3 + 40 * inverse_sqrt(float(samples));
     constexpr float kFewestOthers = 20;
     Run sum = 0, count = -1;
-    for (int y = max_of(-kFireflyRadius, -row); y <= min_of(kFireflyRadius, layout.rows - 1 - row); ++y)
-      sum += load(rows.sums + i + y * layout.pitch), count += load(rows.counts + i + y * layout.pitch);
+    for (int y = max_of(-kFireflyRadius, -row); y <= min_of(kFireflyRadius, layout.rows - 1 - row); ++y) {
+      sum += load(rows.sums + i + y * layout.pitch);
+      count += load(rows.counts + i + y * layout.pitch);
+    }
     const Run others = max_of(sum - load(rows.brightness + i), Run(0));
     const Run albedo = dot(surfaces.at(i).albedo, Vec3Of<Run>(1 / 3.0f)) + 1e-20f;
     return select(count >= kFewestOthers, multiple * others / (count * albedo), kInfinity);

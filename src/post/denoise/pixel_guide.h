@@ -31,7 +31,8 @@ struct alignas(16) PixelGuide {
   float earlier_variance = 0;
 
   TL_INLINE void add(const GuideSample& sample, float weight) {
-    exact = lerp(exact, sample.exact, weight), share = lerp(share, sample.share, weight);
+    exact = lerp(exact, sample.exact, weight);
+    share = lerp(share, sample.share, weight);
     trust = lerp(trust, sample.trust, weight);
     albedos = lerp(albedos, sample.albedo * sample.trust, weight);
     normals = lerp(normals, sample.normal * sample.trust, weight);

@@ -50,7 +50,9 @@ struct LightPlanes {
   }
   template <Real F>
   TL_INLINE void set(int i, const NoisyLight<F>& value) const {
-    store(red + i, value.light.x), store(green + i, value.light.y), store(blue + i, value.light.z);
+    store(red + i, value.light.x);
+    store(green + i, value.light.y);
+    store(blue + i, value.light.z);
     store(variance + i, value.variance);
   }
 };
@@ -73,8 +75,10 @@ struct SurfacePlanes {
   }
   TL_INLINE MaskOf<Run> exists_at(int i) const { return unpack_pair(load(x + i)).x > 0; }
   TL_INLINE void set(int i, const GuideSurface<float>& value) const {
-    x[i] = pack_pair(value.albedo.x, value.normal.x), y[i] = pack_pair(value.albedo.y, value.normal.y);
-    z[i] = pack_pair(value.albedo.z, value.normal.z), depth[i] = value.depth;
+    x[i] = pack_pair(value.albedo.x, value.normal.x);
+    y[i] = pack_pair(value.albedo.y, value.normal.y);
+    z[i] = pack_pair(value.albedo.z, value.normal.z);
+    depth[i] = value.depth;
   }
 };
 

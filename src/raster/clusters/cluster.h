@@ -27,7 +27,11 @@ struct Points {
   float x[kCount], y[kCount], z[kCount];
 
   TL_INLINE Vec3 operator[](int i) const { return {x[i], y[i], z[i]}; }
-  TL_INLINE void set(int i, Vec3 point) { x[i] = point.x, y[i] = point.y, z[i] = point.z; }
+  TL_INLINE void set(int i, Vec3 point) {
+    x[i] = point.x;
+    y[i] = point.y;
+    z[i] = point.z;
+  }
 };
 
 /// A number below 2^bits that equal points share.

@@ -110,7 +110,8 @@ struct FitPatch {
     ClusterBounds fitted = {};
     if (patch.count > 0) {
       gather_cluster(team, carving, patch, fitter.cluster());
-      fitted.first_number = patch.first, fitted.is_double_sided = carving.chunks[patch.chunk].is_double_sided;
+      fitted.first_number = patch.first;
+      fitted.is_double_sided = carving.chunks[patch.chunk].is_double_sided;
       fitted = fitter.fit(team, fitted, fine_side_of(group));
     }
     team.for_each(1, [&](int) {
@@ -169,11 +170,15 @@ struct RefitCluster {
     Cluster &stored = clusters[index], &own = fitter.cluster();
     team.for_each(kClusterVertices, [&](int v) {
       const Vec3 position = positions[vertices[size_t(index) * kClusterVertices + v]];
-      own.positions.set(v, position), stored.positions.set(v, position);
+      own.positions.set(v, position);
+      stored.positions.set(v, position);
     });
     team.for_each(kClusterTriangles, [&](int t) { own.triangles[t] = stored.triangles[t]; });
     const ClusterBounds fitted = fitter.fit(team, bounds[index], fine_side);
-    team.for_each(1, [&](int) { bounds[index] = fitted, widen(*group, fitted); });
+    team.for_each(1, [&](int) {
+      bounds[index] = fitted;
+      widen(*group, fitted);
+    });
   }
 };
 

@@ -82,7 +82,10 @@ class Fitter {
     u32 best_rank = kLastRank;
     for (int step = 0; step < kSteps; ++step) {
       const u32 rank = farthest_from(center);
-      if (rank < best_rank) best_rank = rank, best = center;
+      if (rank < best_rank) {
+        best_rank = rank;
+        best = center;
+      }
       center = lerp(center, points[index_in(rank)], 1 / float(step + kFirstDivisor));
     }
     return best;

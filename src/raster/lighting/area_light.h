@@ -18,7 +18,8 @@ class Outline {
     // The circle around a hexagon has 1.21 times its area.
     const F spread = sqrt_of(1.21f * radius_squared /
                              max_of(length_squared(towards) - radius_squared, 0.01f * radius_squared));
-    facing_.x *= spread, facing_.y *= spread;
+    facing_.x *= spread;
+    facing_.y *= spread;
   }
 
   TL_INLINE int size() const { return light_.is_ball() ? 6 : light_.corner_count; }
@@ -62,13 +63,16 @@ TL_INLINE void for_each_visible_edge(const Outline<F>& outline, const BasisOf<F>
     Vec3Of<F> start = setting, end = rising;
     MaskOf<F> shows = among;
     if (i < outline.size()) {
-      start = from, end = from = corner(i);
+      start = from;
+      end = from = corner(i);
       shows = among && (start.z > 0 || end.z > 0);
       const MaskOf<F> rises = shows && start.z <= 0, sets = shows && end.z <= 0;
       if (any(rises || sets)) {
         const Vec3Of<F> crossing = unit(start * abs_of(end.z) + end * abs_of(start.z));
-        rising = select(rises, crossing, rising), start = select(rises, crossing, start);
-        setting = select(sets, crossing, setting), end = select(sets, crossing, end);
+        rising = select(rises, crossing, rising);
+        start = select(rises, crossing, start);
+        setting = select(sets, crossing, setting);
+        end = select(sets, crossing, end);
       }
     }
     shows = shows && largest(abs_of(end - start)) > 0;
@@ -111,7 +115,9 @@ TL_INLINE Vec3Of<F> reflected_from(const AreaLight& light, Vec3Of<F> position, c
       const MaskOf<F> is_far = goes_on && dot(at, end) < kCosine && everywhere<F>(steps_left > 0);
       at = any(is_far) ? select(is_far, at * kCosine + unit(end - at * dot(at, end)) * kSine, end) : end;
       const Vec next = stretched_half(at);
-      facets += select(goes_on, edge_flux(half, next), zero), half = next, goes_on = is_far;
+      facets += select(goes_on, edge_flux(half, next), zero);
+      half = next;
+      goes_on = is_far;
     }
     return facets;
   };

@@ -125,8 +125,9 @@ float add_primitive(const Scene& scene, const Primitive& primitive, const DMat4&
     const Triangle triangle = {{corner(0), corner(is_mirrored ? 2 : 1), corner(is_mirrored ? 1 : 2)}};
     const DVec3 own = DVec3(triangle.normal()) / 2.0;
     const double own_area = glm::length(own);
-    area += own_area, vector_area += own,
-        volume += glm::dot(own, DVec3(triangle.v[0] - transform.translation)) / 3;
+    area += own_area;
+    vector_area += own;
+    volume += glm::dot(own, DVec3(triangle.v[0] - transform.translation)) / 3;
     box = merge(box, triangle.box());
     if (!glows || !(float(own_area) > 0)) continue;
     const Vec3 radiance = Patch{scene, primitive, indices}.mean_emission(material);
@@ -167,8 +168,10 @@ std::vector<GlowingTriangle> find_emitters(const Scene& scene, const std::functi
     for (const Primitive& primitive : primitives)
       if (primitive.topology == Topology::triangles)
         area += add_primitive(scene, primitive, to_device, bounds, emitters);
-    for (const GlowingTriangle& emitter : std::span(emitters).subspan(first))
-      power += luminance(emitter.radiance) * emitter.area, peak = max_of(peak, luminance(emitter.radiance));
+    for (const GlowingTriangle& emitter : std::span(emitters).subspan(first)) {
+      power += luminance(emitter.radiance) * emitter.area;
+      peak = max_of(peak, luminance(emitter.radiance));
+    }
     if (!ambient) ambient = scene.environment ? mean_luminance(*scene.environment) : 0;
     if (peak < (power < kFaintMean * *ambient * area ? kFaintPeak : kDimPeak) * *ambient)
       emitters.resize(first);

@@ -48,8 +48,9 @@ struct Group {
     double squares = 0, area = 0, outward = 0;
     for (const GlowingTriangle& emitter : emitters) {
       colored_power += DVec3(emitter.radiance) * double(emitter.area);
-      power += power_of(emitter), area += emitter.area,
-          squares += double(length_squared(emitter.radiance)) * emitter.area;
+      power += power_of(emitter);
+      area += emitter.area;
+      squares += double(length_squared(emitter.radiance)) * emitter.area;
       outward += glm::dot(center_of(emitter) - center, normal_of(emitter)) * emitter.area;
       for (const Vec3 corner : emitter.triangle.v)
         light.radius = max_of(light.radius, length(corner - Vec3(center)));
@@ -62,7 +63,8 @@ struct Group {
     light.center = center;
     if (flatness < 0.5 && outward > 0) {
       // A convex body shows a quarter of its surface, on average over all directions (Cauchy).
-      light.area = float(area / 4), light.radiance = colored_power / area;
+      light.area = float(area / 4);
+      light.radiance = colored_power / area;
       misplaced = power * (1 - (1 - flatness) * min_of(even_area / (3.7 * kPi * square(light.radius)), 1.0));
       return;
     }

@@ -53,7 +53,8 @@ struct GatherTexels {
       overlaps(x, 2 * Pyramid::kRows, map.width, [&](int column, float left, float right) {
         const float solid_angle = per_width * (right - left);
         const Vec3 power = map.texels[row * map.width + column] * solid_angle;
-        piece.power += power, piece.solid_angle += solid_angle;
+        piece.power += power;
+        piece.solid_angle += solid_angle;
         place += Vec2(left + right, top + bottom) * (0.5f * pull_of(power, solid_angle));
         pull += pull_of(power, solid_angle);
       });
@@ -72,11 +73,14 @@ struct MergePieces {
     Piece piece = {Vec3(0), 0, Vec3(0), 0, Vec3(0)};
     for (int i = 0; i < 4; ++i) {
       const Piece part = pyramid.at(level - 1, 2 * x + i % 2, 2 * y + i / 2);
-      piece.power += part.power, piece.solid_angle += part.solid_angle, piece.size = 4 * part.size;
+      piece.power += part.power;
+      piece.solid_angle += part.solid_angle;
+      piece.size = 4 * part.size;
       piece.center += part.center * pull_of(part.power, part.solid_angle);
       piece.middle += part.middle * part.solid_angle;
     }
-    piece.center = unit_at_any_scale(piece.center), piece.middle = unit_at_any_scale(piece.middle);
+    piece.center = unit_at_any_scale(piece.center);
+    piece.middle = unit_at_any_scale(piece.middle);
     pyramid.at(level, x, y) = piece;
   }
 };
@@ -128,12 +132,19 @@ struct BlurTexel {
         }
         taken_at = select(is_open, select(splits, IntOf<F>(0), IntOf<F>(depth)), taken_at);
         if (any(splits)) {
-          --depth, x *= 2, row *= 2;
+          --depth;
+          x *= 2;
+          row *= 2;
           continue;
         }
-        while (depth < kTop && (x & row & 1)) ++depth, x /= 2, row /= 2;
+        while (depth < kTop && (x & row & 1)) {
+          ++depth;
+          x /= 2;
+          row /= 2;
+        }
         if (depth == kTop) break;
-        row += x & 1, x ^= 1;
+        row += x & 1;
+        x ^= 1;
       }
     }
     for_each_lane(everywhere<F>(true), [&](auto lane) {

@@ -66,7 +66,8 @@ LightGrid build_light_grid(Device& device, const DeviceScene& scene, Buffer<u32>
     const float finer = grid.cells_per_unit * 1.25f;
     const glm::ivec3 cells = glm::max(glm::ivec3(glm::ceil(region.size() * finer)), 1);
     if (u64(cells.x) * cells.y * cells.z > most_cells) break;
-    grid.cells_per_unit = finer, grid.cells = cells;
+    grid.cells_per_unit = finer;
+    grid.cells = cells;
   }
   if (grid.cells == glm::ivec3(1)) grid.cells_per_unit = 0;
   masks = Buffer<u32>(device, size_t(grid.cells.x) * grid.cells.y * grid.cells.z * words);

@@ -69,7 +69,8 @@ struct Lighting {
                                                      dot(offset, bsdf.specular_normal)) < 1.1f * light.radius;
       if (!any(shines)) continue;
       BsdfOf<F> wide = bsdf;  // a sharp lobe would pick out single points of the light
-      wide.alpha = max_of(bsdf.alpha, 0.15f), wide.grain.alphas = Vec2(0);
+      wide.alpha = max_of(bsdf.alpha, 0.15f);
+      wide.grain.alphas = Vec2(0);
       const auto response = [&](Vec3Of<F> direction) { return largest(wide.evaluate(direction)); };
       const F lit = point.has_shadows ? shadows.of_area_light(index, point.receiver, shines, response)
                                       : select(shines, 1.0f, 0.0f);

@@ -67,8 +67,8 @@ struct alignas(16) ShadowMap {
         // vote.
         const F weight = spline(dx, offset.x) * spline(dy, offset.y) *
                          clamp_to(1.5f - allowance * per_allowance, 1e-6f, 1.0f);
-        lit += select(gather(nearness, middle + (dy * side + dx)) <= own + allowance, weight, 0.0f),
-            total += weight;
+        lit += select(gather(nearness, middle + (dy * side + dx)) <= own + allowance, weight, 0.0f);
+        total += weight;
       }
     }
     return lit / total;
@@ -126,7 +126,8 @@ struct Shadows {
         weight = (response(direction) + 1e-6f) *
                  max_of(-dot(Vec3Of<F>(sources[i].normal), direction), 1e-4f) * square(inverse_distance);
       }
-      lit += weight * look_up(local_maps, sources[i], receiver, is_wanted), total += weight;
+      lit += weight * look_up(local_maps, sources[i], receiver, is_wanted);
+      total += weight;
     }
     return lit / total;
   }

@@ -71,7 +71,10 @@ ShadowMaps::ShadowMaps(Device& device, const DeviceScene& scene, Visibility& vis
   std::vector<ShadowSource> sources;
   std::vector<SourceRange> points_of_area_lights;
   const auto lay_out = [&](int side) {
-    maps = {}, sources = {}, points_of_area_lights = {}, sun_directions_ = {};
+    maps = {};
+    sources = {};
+    points_of_area_lights = {};
+    sun_directions_ = {};
     for (const Light& light : scene.source().lights) {
       const Beam beam = {Vec3(light.position - scene.origin()), light.direction,
                          light.kind == LightKind::spot ? light.outer_angle : kPi, 0, light.range};

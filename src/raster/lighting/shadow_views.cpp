@@ -18,8 +18,10 @@ Beam aimed(Beam beam, const Box& box) {
     const Vec3 corner = box.corner(i) - beam.position;
     widest = max_of(widest, std::atan2(length(cross(corner, towards)), dot(corner, towards)));
   }
-  if (length(towards) > 0 && widest < min_of(beam.half_angle, kWidestSingleMap))
-    beam.axis = unit_at_any_scale(towards), beam.half_angle = max_of(widest, 1e-6f);
+  if (length(towards) > 0 && widest < min_of(beam.half_angle, kWidestSingleMap)) {
+    beam.axis = unit_at_any_scale(towards);
+    beam.half_angle = max_of(widest, 1e-6f);
+  }
   return beam;
 }
 
@@ -37,7 +39,8 @@ ShadowSource add_beam_maps(const Beam& given, const Box& scene, const Box& subje
   const auto add = [&](const Basis& axes, float reach) {
     Viewpoint& viewpoint =
         maps.emplace_back(map_of(axes, given.position, Vec2(reach), false, scene, side)).viewpoint;
-    viewpoint.near = max_of(viewpoint.near, given.start), viewpoint.far = min_of(viewpoint.far, given.range);
+    viewpoint.near = max_of(viewpoint.near, given.start);
+    viewpoint.far = min_of(viewpoint.far, given.range);
   };
   const Beam beam = aimed(given, scene), close = subject.is_empty() ? beam : aimed(beam, subject);
   ShadowSource source = {u32(maps.size()), 0,
@@ -45,8 +48,10 @@ ShadowSource add_beam_maps(const Beam& given, const Box& scene, const Box& subje
                          : beam.half_angle <= kPi / 2        ? 5u
                                                              : 6u};
   const float reach = source.faces == 1 ? std::tan(beam.half_angle) : 1;
-  if (close.half_angle < std::atan(reach / kLeastGain))
-    add(Basis::around(close.axis), std::tan(close.half_angle)), ++source.close_ups;
+  if (close.half_angle < std::atan(reach / kLeastGain)) {
+    add(Basis::around(close.axis), std::tan(close.half_angle));
+    ++source.close_ups;
+  }
 
   const Basis first = Basis::around(beam.axis);
   const Vec3 faces[] = {first.z, first.x, -first.x, first.y, -first.y, -first.z};
@@ -73,8 +78,10 @@ ShadowSource add_sun_maps(Vec3 direction, std::span<const SeenPoint> seen, const
   };
 
   float finest = kInfinity, coarsest = 0;
-  for (const SeenPoint& point : seen)
-    finest = min_of(finest, point.spacing), coarsest = max_of(coarsest, point.spacing);
+  for (const SeenPoint& point : seen) {
+    finest = min_of(finest, point.spacing);
+    coarsest = max_of(coarsest, point.spacing);
+  }
   const float ratio = max_of(std::pow(coarsest / finest, 1.0f / kMostSunMaps), kCascadeRatio);
   ShadowSource source = {u32(maps.size()), 0, 1};
   for (float end = finest; end <= coarsest && source.close_ups + 1 < kMostSunMaps; ++source.close_ups) {

@@ -33,7 +33,9 @@ struct Compositor : ResolveJob {
 
   /// False if an earlier round has finished the pixel.
   TL_INLINE bool begin(Pixel& pixel, int x, int y, int view) const {
-    pixel.x = x, pixel.y = y, pixel.view = view;
+    pixel.x = x;
+    pixel.y = y;
+    pixel.view = view;
     const bool resumes = kLayered && !layers.is_first_round;
     if (resumes && layers.ceilings[index_of(pixel, 0)] == 0) return false;
     if constexpr (kLayered)
@@ -48,7 +50,8 @@ struct Compositor : ResolveJob {
     u32 ids[kSamples] = {}, waiting = 0;
     for_each_sample([&](int s) {
       const Key key = take_key(pixel, layer, s);
-      ids[s] = id_in(key), waiting |= u32(layer == kOpaqueLayer || key != kEmptyKey) << s;
+      ids[s] = id_in(key);
+      waiting |= u32(layer == kOpaqueLayer || key != kEmptyKey) << s;
     });
     while (waiting) {
       u32 id = 0;
@@ -56,7 +59,8 @@ struct Compositor : ResolveJob {
       Share share = {0, Vec2(0), {Vec3(0), 0}};
       for_each_sample([&](int s) {
         if (!(waiting >> s & 1) || ids[s] != id) return;
-        share.samples |= 1 << s, share.middle += offsets[s];
+        share.samples |= 1 << s;
+        share.middle += offsets[s];
         share.reaching.direct += kLayered ? pixel.passages[s].direct * sample_weight : sample_weight;
         if (kLayered) share.reaching.through_glass += pixel.passages[s].through_glass * sample_weight;
       });
@@ -77,8 +81,10 @@ struct Compositor : ResolveJob {
   TL_INLINE void add(Pixel& pixel, const Share& share, const Fragment& fragment, auto shown) const {
     Gathered& light = pixel.sum.light;
     const float cover = share.reaching.direct * fragment.opacity, unlit_cover = fragment.is_unlit ? cover : 0;
-    light.lit += fragment.color * (cover - unlit_cover), light.lit_alpha += cover - unlit_cover;
-    light.unlit += fragment.color * unlit_cover, light.unlit_alpha += unlit_cover;
+    light.lit += fragment.color * (cover - unlit_cover);
+    light.lit_alpha += cover - unlit_cover;
+    light.unlit += fragment.color * unlit_cover;
+    light.unlit_alpha += unlit_cover;
     pixel.sum.albedo += fragment.albedo * cover;
     if (kSamples > 1 && !fragment.is_unlit) pixel.sum.shown += shown() * cover;
     if constexpr (kLayered) {
@@ -109,7 +115,10 @@ struct Compositor : ResolveJob {
                                                                   : 0;
         if (unfinished) passages[index_of(pixel, s)] = pixel.passages[s];
       });
-      if (unfinished) atomic_max(*needs_round, 1u), kept_sum(pixel) = pixel.sum;
+      if (unfinished) {
+        atomic_max(*needs_round, 1u);
+        kept_sum(pixel) = pixel.sum;
+      }
     }
     return unfinished;
   }

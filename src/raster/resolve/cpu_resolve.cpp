@@ -29,7 +29,8 @@ class TileResolver {
   }
 
   [[gnu::flatten]] void resolve(int left, int top, int view) {
-    view_ = view, count_ = 0;
+    view_ = view;
+    count_ = 0;
     const int right = min_of(left + kTileWidth, steps_.film.width),
               bottom = min_of(top + kTileHeight, steps_.region.row_count);
     for (int band = top; band < bottom; band += kBandRows)
@@ -118,7 +119,8 @@ class TileResolver {
 
   void enqueue_whole(size_t on_film, u32 id, Vec2 at) {
     Packet& packet = add_lane(id, at);
-    packet.on_film[packet.count - 1] = on_film, packet.whole_lanes |= 1 << (packet.count - 1);
+    packet.on_film[packet.count - 1] = on_film;
+    packet.whole_lanes |= 1 << (packet.count - 1);
     if (packet.count == kLanes) shade(packet);
   }
 
@@ -128,7 +130,8 @@ class TileResolver {
     packet.pixels[lane] = pixel;
     // Member by member: a wide copy would wait for the narrow stores that made the share.
     Share& kept = packet.shares[lane];
-    kept.samples = share.samples, kept.reaching.direct = share.reaching.direct;
+    kept.samples = share.samples;
+    kept.reaching.direct = share.reaching.direct;
     if (kLayered) kept.reaching.through_glass = share.reaching.through_glass;
     if (packet.count == kLanes) shade(packet);
   }
@@ -155,7 +158,8 @@ class TileResolver {
                   all.opacity[lane], all.is_unlit},
                  [&] { return lane_of(shown, lane); });
     }
-    packet.count = 0, packet.whole_lanes = 0;
+    packet.count = 0;
+    packet.whole_lanes = 0;
   }
 
   void develop(int first) const {

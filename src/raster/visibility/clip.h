@@ -18,7 +18,8 @@ struct ClipVolume {
   TL_INLINE ClipVolume(const Viewpoint& viewpoint, const Canvas& canvas, Vec2 reach)
       : near(viewpoint.near), is_orthographic(viewpoint.is_orthographic) {
     const Vec2 middle = Vec2(canvas.width - 1, canvas.height - 1) * 0.5f - viewpoint.center;
-    low = (middle - reach) * float(kSubpixels), high = (middle + reach) * float(kSubpixels);
+    low = (middle - reach) * float(kSubpixels);
+    high = (middle + reach) * float(kSubpixels);
   }
 
   /// Negative outside.
@@ -75,7 +76,8 @@ struct ClipPolygon {
         if (is_out != was_out && kept < kMostCorners)
           to[kept++] = volume.crossing(is_out ? before : corner, is_out ? corner : before, plane);
         if (!is_out && kept < kMostCorners) to[kept++] = corner;
-        before = corner, was_out = is_out;
+        before = corner;
+        was_out = is_out;
       }
       count = kept;
     }
@@ -114,7 +116,9 @@ class Clipper {
       return;
     }
     ClipPolygon polygon;
-    polygon[0] = a, polygon[1] = b, polygon[2] = c;
+    polygon[0] = a;
+    polygon[1] = b;
+    polygon[2] = c;
     polygon.clip(guard_band_, crossed);
     for (int i = 2; i < polygon.count; ++i)
       finish({snap(polygon[0]), snap(polygon[i - 1]), snap(polygon[i]), id});

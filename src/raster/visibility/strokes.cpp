@@ -66,7 +66,10 @@ struct DrawStroke {
   /// Steps along the longer axis, and covers as much of the other as gives the width at right angles.
   TL_INLINE void draw_line(ScreenVertex a, ScreenVertex b, int sheet, const auto& pen) const {
     const bool is_steep = abs(b.y - a.y) > abs(b.x - a.x);
-    if (is_steep) a = {a.y, a.x, a.nearness}, b = {b.y, b.x, b.nearness};
+    if (is_steep) {
+      a = {a.y, a.x, a.nearness};
+      b = {b.y, b.x, b.nearness};
+    }
     const int length_limit = is_steep ? canvas.height : canvas.width,
               side_limit = is_steep ? canvas.width : canvas.height;
     if (a.x == b.x) return;

@@ -28,17 +28,22 @@ class ElementPackets {
  public:
   /// Gives the packet in whose last lane the pixel now is. If that is full, the caller must empty it.
   Packet& add(const SceneView& scene, u32 id, Vec2 at, auto empty) {
-    if (id != last_id_) last_id_ = id, last_element_ = Element(scene, id);
+    if (id != last_id_) {
+      last_id_ = id;
+      last_element_ = Element(scene, id);
+    }
     const Element& element = last_element_;
     Packet& packet = packets_[(element.object * 7 + element.primitive_index) % kOpenPackets];
     if (packet.count > 0 && (packet.element.object != element.object ||
                              packet.element.primitive_index != element.primitive_index))
       empty(packet);
     const int lane = packet.count++;
-    packet.element.object = element.object, packet.element.primitive_index = element.primitive_index;
+    packet.element.object = element.object;
+    packet.element.primitive_index = element.primitive_index;
     packet.element.number.v[lane] = int(element.number);
     for (int i = 0; i < 3; ++i) packet.element.vertices[i].v[lane] = int(element.vertices[i]);
-    packet.at.x.v[lane] = at.x, packet.at.y.v[lane] = at.y;
+    packet.at.x.v[lane] = at.x;
+    packet.at.y.v[lane] = at.y;
     return packet;
   }
 

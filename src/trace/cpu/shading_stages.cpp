@@ -26,7 +26,10 @@ class WaveShader {
     u32 of_lane[kLanes];
 
     /// True if that has filled them.
-    bool add(u32 index) { return of_lane[count++] = index, count == kLanes; }
+    bool add(u32 index) {
+      of_lane[count++] = index;
+      return count == kLanes;
+    }
     Ints is_used() const { return lane_numbers() < int(count); }
     /// Spare lanes repeat the first.
     Ints padded(const u32* values) const { return select(is_used(), Ints::load(values), int(values[0])); }
@@ -61,7 +64,8 @@ class WaveShader {
     if (packet.rays.count > 0 &&
         (packet.object != element.object || packet.primitive != element.primitive_index))
       shade(packet);
-    packet.object = element.object, packet.primitive = element.primitive_index;
+    packet.object = element.object;
+    packet.primitive = element.primitive_index;
     for (int i = 0; i < 3; ++i) packet.vertices[i][packet.rays.count] = element.vertices[i];
     const SceneView& scene = context_.scene;
     const PrimitiveLayout& primitive = element.primitive(scene);
@@ -81,7 +85,8 @@ class WaveShader {
   [[gnu::noinline, gnu::flatten]] void shade(Packet& packet) {
     const Indices& rays = packet.rays;
     ElementOf<Floats> element = {};
-    element.object = packet.object, element.primitive_index = packet.primitive;
+    element.object = packet.object;
+    element.primitive_index = packet.primitive;
     for (int i = 0; i < 3; ++i) element.vertices[i] = rays.padded(packet.vertices[i]);
     scatter(PathVertex<Floats, false, kHybrid>(context_, wave_, rays.padded(rays.of_lane), rays.is_used()),
             element);

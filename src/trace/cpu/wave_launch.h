@@ -19,7 +19,10 @@ void for_each_wave(Device& device, u32 count, const Run& run) {
 inline void mark_stage(Device& /*device*/, const char* /*name*/) {}
 
 /// Two stages that do not depend on each other.
-inline void run_both(Device& /*device*/, const auto& first, const auto& second) { first(), second(); }
+inline void run_both(Device& /*device*/, const auto& first, const auto& second) {
+  first();
+  second();
+}
 
 /// Whether a queue is empty after this bounce. It may say no without looking.
 inline bool is_known_empty(Device& /*device*/, const u32* count, u32 /*bounce*/) { return *count == 0; }

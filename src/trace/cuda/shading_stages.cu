@@ -20,7 +20,10 @@ __device__ u32 claim_place(bool wants_one, u32* count) {
 template <template <class> class State>
 __device__ void enqueue(const Offspring<float, State>& offspring, const RayQueue<State<float>>& queue) {
   const u32 place = claim_place(offspring.exists, queue.count);
-  if (offspring.exists) queue.rays[place] = offspring.ray, queue.states[place] = offspring.state;
+  if (offspring.exists) {
+    queue.rays[place] = offspring.ray;
+    queue.states[place] = offspring.state;
+  }
 }
 
 // Blocks loop, so that a queue that has drained does not cost the launch of all that it might have needed.

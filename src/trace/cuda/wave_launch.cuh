@@ -17,10 +17,12 @@ inline void mark_stage(Device& device, const char* name) { device.begin_stage(na
 
 // A kernel of rays ends with a long wait for its slowest, in which the other kernel has work to do.
 inline void run_both(Device& device, const auto& first, const auto& second) {
-  if (device.times_stages())
-    first(), second();
-  else
+  if (device.times_stages()) {
+    first();
+    second();
+  } else {
     device.overlap(first, second);
+  }
 }
 
 // Looking makes the host wait, so it is done only on unusually long paths.

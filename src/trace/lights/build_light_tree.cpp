@@ -53,7 +53,8 @@ class TreeLayout {
   std::vector<u32> level_ends;
 
   explicit TreeLayout(std::span<const u64> codes) : codes_(codes), spans_{{0, u32(codes.size())}} {
-    links.reserve(codes.size() * 3 / 2), spans_.reserve(links.capacity());
+    links.reserve(codes.size() * 3 / 2);
+    spans_.reserve(links.capacity());
     for (u32 cluster = 0; cluster < links.size();) {
       level_ends.push_back(u32(links.size()));
       for (; cluster < level_ends.back(); ++cluster)
@@ -83,7 +84,8 @@ class TreeLayout {
       const u32 middle = middle_of(*widest);
       spans_.insert(widest + 1, {middle, std::exchange(widest->end, middle)});
     }
-    links[parent].first = first, links[parent].child_count = count;
+    links[parent].first = first;
+    links[parent].child_count = count;
     for (u32 child = first; child < first + count; ++child)
       links.push_back(
           {spans_[child].first, 0, parent, child + 1 < first + count ? child + 1 : links[parent].next, 0});
@@ -107,7 +109,8 @@ struct FitCluster {
     if (link.child_count == 0) {
       const u32 number = numbers[link.first];
       clusters[cluster] = lights[number].cluster;
-      link.first = number, link.largest_sphere = lights[number].sphere_radius;
+      link.first = number;
+      link.largest_sphere = lights[number].sphere_radius;
       leaves[number] = cluster;
       return;
     }

@@ -52,7 +52,10 @@ struct Distribution {
   static Distribution of(const std::array<double, kCount>& weights) {
     double total = 0, so_far = 0;
     u32 spare = kSlots, owners_so_far = 0, first = 0;
-    for (const double weight : weights) total += weight, spare -= weight > 0;
+    for (const double weight : weights) {
+      total += weight;
+      spare -= weight > 0;
+    }
     Distribution made = {};
     for (u32 i = 0; i < kCount; ++i) {
       if (!(weights[i] > 0)) continue;

@@ -94,11 +94,16 @@ Emitters list_emitters(Device& device, const DeviceScene& scene, Workspace& arra
   std::ranges::stable_sort(primitives, std::greater(), &GlowingPrimitive::brightness);
   std::vector<EmitterRun> runs;
   for (const GlowingPrimitive& primitive : primitives)
-    if (primitive.count <= most)
-      runs.push_back({primitive.first_id, 0, primitive.count}), most -= primitive.count;
+    if (primitive.count <= most) {
+      runs.push_back({primitive.first_id, 0, primitive.count});
+      most -= primitive.count;
+    }
   std::ranges::sort(runs, {}, &EmitterRun::first_id);
   u32 count = 0;
-  for (EmitterRun& run : runs) run.first_number = count, count += run.count;
+  for (EmitterRun& run : runs) {
+    run.first_number = count;
+    count += run.count;
+  }
 
   const PlaceEmitter place = {scene.view(), arrays.copy_of(runs), u32(runs.size()),
                               arrays.array<Emitter>(count)};

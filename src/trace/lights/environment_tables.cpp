@@ -75,7 +75,8 @@ struct Tables {
         &of_patches.emplace_back(EnvironmentSampler::PatchTable::of(weights)), 0};
     for (size_t i = first; i < patches.size(); ++i)
       patch_densities.push_back(chances.chance_of(u32(i - first)) / patches[i].solid_angle());
-    patches.resize(first + kPatches), patch_densities.resize(first + kPatches);
+    patches.resize(first + kPatches);
+    patch_densities.resize(first + kPatches);
   }
 
   // The material's own samples find even light, so a table holds only what stands out: Karlík et al. 2019,
@@ -101,8 +102,10 @@ struct Tables {
       const Vec3 point = Lattice::point(heading), direction = unit(point);
       if (point == Vec3(0) || largest(abs_of(point)) == Lattice::kMiddle)
         add_table([&](Vec3 to_light) { return response(direction, to_light); });
-      else
-        of_regions.emplace_back(), irradiances.emplace_back();
+      else {
+        of_regions.emplace_back();
+        irradiances.emplace_back();
+      }
     }
   }
 };
@@ -130,9 +133,10 @@ EnvironmentSampler tabulate_environment(Device& device, const EnvironmentMap& ma
   tables.add_tables<MirrorHeadings>(
       [](Vec3 mirrored, Vec3 to_light) { return 1 / square(0.1f + length_squared(to_light - mirrored)); });
 
-  sampler.tables = arrays.copy_of(tables.of_regions),
+  sampler.tables = arrays.copy_of(tables.of_regions);
   sampler.irradiances = arrays.copy_of(tables.irradiances);
-  sampler.patch_tables = arrays.copy_of(tables.of_patches), sampler.patches = arrays.copy_of(tables.patches);
+  sampler.patch_tables = arrays.copy_of(tables.of_patches);
+  sampler.patches = arrays.copy_of(tables.patches);
   sampler.patch_densities = arrays.copy_of(tables.patch_densities);
   sampler.patch_of_cell = arrays.copy_of(tables.patch_of_cell);
   return sampler;

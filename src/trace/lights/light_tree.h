@@ -51,7 +51,8 @@ struct LightTree {
       walks = walks && chance > 0;
       for_each_lane(walks, [&](auto lane) {
         const LightLinks link = load_constant(links + (lane(first) + lane(child.index)));
-        lane.set(first, u32(link.first)), lane.set(count, int(link.child_count));
+        lane.set(first, u32(link.first));
+        lane.set(count, int(link.child_count));
       });
       share_of_number *= child.chance;
       const MaskOf<F> is_used_up = share_of_number < kLeastShare;

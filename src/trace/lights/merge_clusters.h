@@ -36,7 +36,8 @@ TL_INLINE LightCluster merge_clusters(const LightCluster* parts, u32 count) {
                    weight * (1 - weight) * length_squared(part.center - all.center);
     all.center = lerp(all.center, part.center, weight);
     all.inverse_range_squared = min_of(all.inverse_range_squared, part.inverse_range_squared);
-    axis += part.axis, sharpness = max_of(sharpness, part.sharpness);
+    axis += part.axis;
+    sharpness = max_of(sharpness, part.sharpness);
   }
 
   float angle = length_squared(axis) > 1e-6f ? 0 : kPi;

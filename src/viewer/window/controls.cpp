@@ -11,19 +11,22 @@ constexpr double kClickPixels = 4, kDoubleClickSeconds = 0.4, kZoomPerNotch = 1.
 // Shift goes the other way round.
 void next_mode(Viewer& viewer, bool back) {
   Mode& mode = viewer.session.choices().request.mode;
-  mode = Mode((int(mode) + (back ? 2 : 1)) % 3), viewer.session.note_change();
+  mode = Mode((int(mode) + (back ? 2 : 1)) % 3);
+  viewer.session.note_change();
 }
 
 void next_pass(Viewer& viewer, bool back) {
   Pass& pass = viewer.session.choices().pass;
   const size_t count = std::size(kShownPasses),
                at = std::ranges::find(kShownPasses, pass) - std::begin(kShownPasses);
-  pass = kShownPasses[(at + (back ? count - 1 : 1)) % count], viewer.session.note_change();
+  pass = kShownPasses[(at + (back ? count - 1 : 1)) % count];
+  viewer.session.note_change();
 }
 
 void toggle_edges(Viewer& viewer, bool /*back*/) {
   float& width = viewer.session.choices().request.wireframe_width;
-  width = width > 0 ? 0 : 1, viewer.session.note_change();
+  width = width > 0 ? 0 : 1;
+  viewer.session.note_change();
 }
 
 void toggle_flying(Viewer& viewer, bool /*back*/) {
@@ -119,7 +122,8 @@ void Controls::release(const Event& event) {
   const bool is_second = event.amount - last_click_seconds_ < kDoubleClickSeconds &&
                          glm::distance(pointer_, last_click_) <= kClickPixels;
   viewer_.pick(pointer_, is_second || event.code == GLFW_MOUSE_BUTTON_MIDDLE);
-  last_click_seconds_ = is_second ? -1 : event.amount, last_click_ = pointer_;
+  last_click_seconds_ = is_second ? -1 : event.amount;
+  last_click_ = pointer_;
 }
 
 void Controls::drag(DVec2 step) {

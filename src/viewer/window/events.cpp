@@ -14,7 +14,8 @@ Events::Events(GLFWwindow* window) {
   glfwSetWindowUserPointer(window, this);
   glfwSetCursorPosCallback(window, [](GLFWwindow* own, double x, double y) {
     int in_pixels = 0, in_units = 0;
-    glfwGetFramebufferSize(own, &in_pixels, nullptr), glfwGetWindowSize(own, &in_units, nullptr);
+    glfwGetFramebufferSize(own, &in_pixels, nullptr);
+    glfwGetWindowSize(own, &in_units, nullptr);
     add(own, {Kind::move, DVec2(x, y) * (double(in_pixels) / max_of(in_units, 1))});
   });
   glfwSetMouseButtonCallback(window, [](GLFWwindow* own, int button, int action, int modifiers) {

@@ -23,7 +23,8 @@ bool FrameSlots::advance() {
   if (!std::exchange(has_new_, false)) return false;
   shown_->last_use = flushed_fence();
   std::swap(shown_, waiting_);
-  glWaitSync(shown_->last_use, 0, GL_TIMEOUT_IGNORED), glDeleteSync(shown_->last_use);
+  glWaitSync(shown_->last_use, 0, GL_TIMEOUT_IGNORED);
+  glDeleteSync(shown_->last_use);
   return true;
 }
 
@@ -37,8 +38,10 @@ void FrameSlots::detach() {
 void* FrameSlots::begin(const DeviceInfo& device, size_t bytes) {
   const Stopwatch clock;
   Slot& slot = *drawn_;
-  if (GLsync fence = std::exchange(slot.last_use, nullptr))
-    glClientWaitSync(fence, 0, GL_TIMEOUT_IGNORED), glDeleteSync(fence);
+  if (GLsync fence = std::exchange(slot.last_use, nullptr)) {
+    glClientWaitSync(fence, 0, GL_TIMEOUT_IGNORED);
+    glDeleteSync(fence);
+  }
   const bool can_share = !why_copied_.contains(device.id());
   if (slot.shared && (!can_share || slot.shared->gpu() != device.index || bytes > slot.capacity))
     slot.shared.reset();
@@ -55,7 +58,8 @@ void* FrameSlots::begin(const DeviceInfo& device, size_t bytes) {
     if (can_share && !slot.shared) slot.shared.emplace(slot.buffer, device.index);
     if (can_share) memory = slot.shared->map();
   } catch (const DeviceError& error) {
-    why_copied_[device.id()] = error.what(), slot.shared.reset();
+    why_copied_[device.id()] = error.what();
+    slot.shared.reset();
   }
   begin_ms_ = clock.milliseconds();
   return memory;
@@ -77,14 +81,18 @@ void FrameSlots::publish(Frame frame, const std::function<Pixels()>& download) {
   drawn_->last_use = flushed_fence();
   frame.handover_milliseconds = begin_ms_ + clock.milliseconds();
   const DeviceInfo device = frame.device;
-  drawn_->sensors = device.kind == DeviceKind::cuda ? sensors_ : "", drawn_->frame = std::move(frame);
+  drawn_->sensors = device.kind == DeviceKind::cuda ? sensors_ : "";
+  drawn_->frame = std::move(frame);
   {
     const std::scoped_lock lock(mutex_);
-    std::swap(drawn_, waiting_), has_new_ = true;
+    std::swap(drawn_, waiting_);
+    has_new_ = true;
   }
   glfwPostEmptyEvent();
-  if (device.kind == DeviceKind::cuda && (!since_sensors_ || since_sensors_->milliseconds() > kSensorMs))
-    sensors_ = read_sensors(device.index), since_sensors_.emplace();
+  if (device.kind == DeviceKind::cuda && (!since_sensors_ || since_sensors_->milliseconds() > kSensorMs)) {
+    sensors_ = read_sensors(device.index);
+    since_sensors_.emplace();
+  }
 }
 
 std::vector<u8> read_back(const FrameSlots::Shown& shown) {

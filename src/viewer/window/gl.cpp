@@ -10,9 +10,11 @@ namespace twinlight::viewer {
 
 Screen::Screen(std::filesystem::path input) : input_(std::move(input)) {
   if (!glfwInit()) fail("there is no display");
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3), glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-  glfwWindowHint(GLFW_DEPTH_BITS, 0), glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
 }
 
 Screen::~Screen() { glfwTerminate(); }
@@ -43,8 +45,10 @@ GLuint link_program(const char* vertex_text, const char* fragment_text) {
   for (const auto& [kind, text] :
        {std::pair{GL_VERTEX_SHADER, vertex_text}, {GL_FRAGMENT_SHADER, fragment_text}}) {
     const GLuint shader = glCreateShader(kind);
-    glShaderSource(shader, 1, &text, nullptr), glCompileShader(shader);
-    glAttachShader(program, shader), glDeleteShader(shader);
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
   }
   glLinkProgram(program);
   GLint is_linked = 0;

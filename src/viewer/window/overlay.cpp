@@ -52,7 +52,10 @@ void show_overlay(const Viewer& viewer) {
   std::erase_if(sides, [](const Side* side) { return !side->slots.shown(); });
   if (sides.empty()) return;
   begin_box("overlay", {1, 0});
-  for (const Side* side : sides) show_side(*side, viewer.session.order().request.samples), ImGui::Separator();
+  for (const Side* side : sides) {
+    show_side(*side, viewer.session.order().request.samples);
+    ImGui::Separator();
+  }
   if (sides.size() == 2)
     show_difference(sides[0]->slots.shown()->frame, sides[1]->slots.shown()->frame, viewer.psnr());
   show_text("files read in {:.0f} ms", viewer.session.reading_ms());

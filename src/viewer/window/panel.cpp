@@ -102,8 +102,10 @@ void show_scene(Session& session, const Scene& scene) {
   if (!session.has_animation()) return;
   bool& is_playing = session.choices().is_playing;
   const float end = float(session.duration() > 0 ? session.duration() : 1);
-  if (float time = float(session.choices().time); ImGui::SliderFloat("##time", &time, 0, end, "%.2f s"))
-    session.set_time(time), is_playing = false;
+  if (float time = float(session.choices().time); ImGui::SliderFloat("##time", &time, 0, end, "%.2f s")) {
+    session.set_time(time);
+    is_playing = false;
+  }
   ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
   if (ImGui::Button(is_playing ? "pause###play" : "play###play")) is_playing ^= true;
 }

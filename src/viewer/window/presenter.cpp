@@ -22,7 +22,8 @@ Presenter::Presenter()
           ,
 #include <shaders/picture.frag.h>
           )) {
-  glGenVertexArrays(1, &vertices_), glGenTextures(1, &texture_);
+  glGenVertexArrays(1, &vertices_);
+  glGenTextures(1, &texture_);
 }
 
 void Presenter::draw(const FrameSlots::Shown& shown, int left, Size size, double middle_depth,
@@ -31,12 +32,14 @@ void Presenter::draw(const FrameSlots::Shown& shown, int left, Size size, double
   const auto uniform = [&](const char* name) { return glGetUniformLocation(program_, name); };
   glViewport(left, 0, size.width, size.height);
   glUseProgram(program_);
-  glUniform2i(uniform("size"), own.width, own.height), glUniform1i(uniform("is_stretched"), own != size);
-  glUniform1i(uniform("meaning"), meaning_of(shown.frame.pass)),
-      glUniform1f(uniform("middle_depth"), float(middle_depth));
+  glUniform2i(uniform("size"), own.width, own.height);
+  glUniform1i(uniform("is_stretched"), own != size);
+  glUniform1i(uniform("meaning"), meaning_of(shown.frame.pass));
+  glUniform1f(uniform("middle_depth"), float(middle_depth));
   glUniform3f(uniform("scene_low"), float(scene.low.x), float(scene.low.y), float(scene.low.z));
   glUniform1f(uniform("scene_size"), largest(Vec3(scene.high - scene.low)));
-  glBindTexture(GL_TEXTURE_BUFFER, texture_), glTexBuffer(GL_TEXTURE_BUFFER, GL_R32UI, shown.buffer);
+  glBindTexture(GL_TEXTURE_BUFFER, texture_);
+  glTexBuffer(GL_TEXTURE_BUFFER, GL_R32UI, shown.buffer);
   glBindVertexArray(vertices_);
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }

@@ -61,7 +61,8 @@ bool Viewer::take_news(Side& side) {
     const Frame& frame = side.slots.shown()->frame;
     if (side.frame_ms.size() == kGraphedFrames) side.frame_ms.erase(side.frame_ms.begin());
     side.frame_ms.push_back(float(frame.milliseconds));
-    session.follow(frame), has_shown_any_ = true;
+    session.follow(frame);
+    has_shown_any_ = true;
   }
   const Pane::News news = side.pane.take_news();
   if (news.failure && !has_shown_any_) std::rethrow_exception(news.failure);
@@ -69,14 +70,15 @@ bool Viewer::take_news(Side& side) {
   for (const auto& [click, pick] : news.picks) {
     if (pick.object_id == 0)
       message = "nothing is there";
-    else if (click.sets_pivot)
-      session.steer().set_pivot(pick.position),
-          say(fmt::format("turning about {:.6g},{:.6g},{:.6g}", pick.position.x, pick.position.y,
-                          pick.position.z));
-    else
+    else if (click.sets_pivot) {
+      session.steer().set_pivot(pick.position);
+      say(fmt::format("turning about {:.6g},{:.6g},{:.6g}", pick.position.x, pick.position.y,
+                      pick.position.z));
+    } else {
       console_.result(message =
                           fmt::format("object {} {}, material {} {}", pick.object_id, in_quotes(pick.object),
                                       pick.material_id, in_quotes(pick.material)));
+    }
   }
   return has_frame || news.failure || !news.picks.empty();
 }
@@ -97,7 +99,8 @@ bool Viewer::poll() {
 void Viewer::send_orders() {
   const bool is_split = session.choices().is_split;
   session.resize({max_of(window_size().width / (is_split ? 2 : 1), 1), window_size().height});
-  main_.pane.time_stages(shows_overlay), cpu_.pane.time_stages(shows_overlay);
+  main_.pane.time_stages(shows_overlay);
+  cpu_.pane.time_stages(shows_overlay);
   if (std::exchange(sent_order_, session.order_number()) == session.order_number()) return;
   Order order = session.order();
   if (is_split && order.device.kind == DeviceKind::cpu) order.device = {};
@@ -108,7 +111,8 @@ void Viewer::send_orders() {
 }
 
 void Viewer::draw_pictures() const {
-  glClearColor(0.08f, 0.08f, 0.1f, 1), glClear(GL_COLOR_BUFFER_BIT);
+  glClearColor(0.08f, 0.08f, 0.1f, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
   const Size size = session.navigator().view().size;
   for (int left = 0; const Side* side : sides()) {
     if (const FrameSlots::Shown* shown = side->slots.shown())
@@ -130,8 +134,10 @@ std::string Viewer::title() const {
 }
 
 void Viewer::choose_device(const DeviceChoice& device) {
-  session.choices().device = device, session.choices().is_split = false;
-  session.dismiss_fault(), session.note_change();
+  session.choices().device = device;
+  session.choices().is_split = false;
+  session.dismiss_fault();
+  session.note_change();
 }
 
 void Viewer::next_device() {
@@ -145,7 +151,8 @@ void Viewer::next_device() {
 
 void Viewer::toggle_split() {
   if (usable_devices().size() == 1) return say("a split view needs a GPU: " + query_gpus()[0].problem);
-  session.choices().is_split ^= true, session.note_change();
+  session.choices().is_split ^= true;
+  session.note_change();
 }
 
 DVec2 Viewer::within_side(DVec2 pointer) const {

@@ -18,9 +18,12 @@ Widgets::Widgets()
           )) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  glGenTextures(1, &font_), glGenBuffers(2, buffers_), glGenVertexArrays(1, &vertices_);
+  glGenTextures(1, &font_);
+  glGenBuffers(2, buffers_);
+  glGenVertexArrays(1, &vertices_);
   glBindVertexArray(vertices_);
-  glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]), glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers_[1]);
+  glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]);
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers_[1]);
   glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, sizeof(ImDrawVert), at_byte(offsetof(ImDrawVert, pos)));
   glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, sizeof(ImDrawVert), at_byte(offsetof(ImDrawVert, uv)));
   glVertexAttribPointer(2, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(ImDrawVert),
@@ -33,25 +36,31 @@ Widgets::~Widgets() { ImGui::DestroyContext(); }
 void Widgets::set_scale(float scale) {
   scale_ = scale;
   ImGuiStyle& style = ImGui::GetStyle() = {};
-  style.WindowRounding = 5, style.FrameRounding = style.GrabRounding = 3, style.WindowBorderSize = 0;
+  style.WindowRounding = 5;
+  style.FrameRounding = style.GrabRounding = 3;
+  style.WindowBorderSize = 0;
   style.Colors[ImGuiCol_WindowBg].w = 0.85f;
   style.ScaleAllSizes(scale);
 
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
   ImFontConfig config;
-  config.SizePixels = std::round(13 * scale), config.OversampleH = 1, config.PixelSnapH = true;
-  fonts.Clear(), fonts.AddFontDefault(&config);
+  config.SizePixels = std::round(13 * scale);
+  config.OversampleH = 1;
+  config.PixelSnapH = true;
+  fonts.Clear();
+  fonts.AddFontDefault(&config);
   u8* texels = nullptr;
   int width = 0, height = 0;
   fonts.GetTexDataAsRGBA32(&texels, &width, &height);
-  glBindTexture(GL_TEXTURE_2D, font_), glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glBindTexture(GL_TEXTURE_2D, font_);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
 }
 
 void Widgets::begin(Size size, float scale, double seconds_passed) {
   if (scale != scale_) set_scale(scale);
   ImGuiIO& io = ImGui::GetIO();
-  io.DisplaySize = {float(size.width), float(size.height)},
+  io.DisplaySize = {float(size.width), float(size.height)};
   io.DeltaTime = float(max_of(seconds_passed, 1e-4));
   ImGui::NewFrame();
 }
@@ -60,11 +69,13 @@ void Widgets::draw() const {
   ImGui::Render();
   const ImDrawData& data = *ImGui::GetDrawData();
   glViewport(0, 0, int(data.DisplaySize.x), int(data.DisplaySize.y));
-  glUseProgram(program_),
-      glUniform2f(glGetUniformLocation(program_, "size"), data.DisplaySize.x, data.DisplaySize.y);
-  glBindTexture(GL_TEXTURE_2D, font_), glBindVertexArray(vertices_),
-      glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]);
-  glEnable(GL_SCISSOR_TEST), glEnable(GL_BLEND);
+  glUseProgram(program_);
+  glUniform2f(glGetUniformLocation(program_, "size"), data.DisplaySize.x, data.DisplaySize.y);
+  glBindTexture(GL_TEXTURE_2D, font_);
+  glBindVertexArray(vertices_);
+  glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]);
+  glEnable(GL_SCISSOR_TEST);
+  glEnable(GL_BLEND);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
   for (int i = 0; i < data.CmdListsCount; ++i) {
     const ImDrawList& list = *data.CmdLists[i];
@@ -80,7 +91,8 @@ void Widgets::draw() const {
                      at_byte(command.IdxOffset * sizeof(ImDrawIdx)));
     }
   }
-  glDisable(GL_SCISSOR_TEST), glDisable(GL_BLEND);
+  glDisable(GL_SCISSOR_TEST);
+  glDisable(GL_BLEND);
 }
 
 }  // namespace twinlight::viewer

@@ -72,7 +72,9 @@ class alignas(128) Bins {
       const auto& positions = cluster.positions;
       const ScreenPoint<Floats> v = projector.project(Vec3Of<Floats>(
           Floats::load(positions.x + i), Floats::load(positions.y + i), Floats::load(positions.z + i)));
-      v.x.store(x + i), v.y.store(y + i), v.nearness.store(nearness + i);
+      v.x.store(x + i);
+      v.y.store(y + i);
+      v.nearness.store(nearness + i);
       (next_pixel(v.x, canvas.width) | next_pixel(v.y, canvas.height) << 16).store(cells + i);
     }
     const auto assemble = [&](u32 triangle, u32 id) {

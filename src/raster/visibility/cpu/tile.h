@@ -45,7 +45,8 @@ class Tile {
       for (int dx = first; dx <= last; dx += kBlockWidth) {
         write_block(pen, corner + dy * canvas_.pitch + dx * kBandRows, x + dx, y + dy, a | b | c,
                     plane.at(column, row));
-        a = a + edges.ab.step_x * kBlockWidth, b = b + edges.bc.step_x * kBlockWidth,
+        a = a + edges.ab.step_x * kBlockWidth;
+        b = b + edges.bc.step_x * kBlockWidth;
         c = c + edges.ca.step_x * kBlockWidth;
         column = column + float(kBlockWidth);
       }
@@ -95,7 +96,8 @@ class Tile {
     const FourKeys drawn[2] = {FourKeys(__builtin_shufflevector(low.v, high.v, 0, 8, 1, 9, 4, 12, 5, 13)),
                                FourKeys(__builtin_shufflevector(low.v, high.v, 2, 10, 3, 11, 6, 14, 7, 15))};
     auto* stored = reinterpret_cast<FourKeys*>(canvas_.keys + index);
-    stored[0] = max_of(drawn[0], stored[0]), stored[1] = max_of(drawn[1], stored[1]);
+    stored[0] = max_of(drawn[0], stored[0]);
+    stored[1] = max_of(drawn[1], stored[1]);
   }
 
   void write_block(const Stencil& stencil, u32 index, int x, int y, Ints inside, Floats nearness) const {

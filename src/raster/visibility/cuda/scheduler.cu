@@ -100,8 +100,10 @@ struct Scheduler::State {
     const DrawList tested = {canvas, clusters, scene.objects, job.tested, job.two_sided};
     const DrawList plain = {canvas, clusters, scene.objects, job.plain.value_or(RunList()), job.two_sided};
     const bool has_tested = job.tested.run_count > 0;
-    if (has_tested)
-      fork(tested_queue, trunk), launch_coarse_pass(tested, launches.tested_queues, tested_queue);
+    if (has_tested) {
+      fork(tested_queue, trunk);
+      launch_coarse_pass(tested, launches.tested_queues, tested_queue);
+    }
     launch_coarse_pass(plain, launches.plain_queues, trunk);
     if (has_tested) {
       const TestedTarget target = {scene, canvas, job.test};
