@@ -85,10 +85,12 @@ int main(int argc, char** argv) try {
   program.add_option("scene", scene, "A new scene file, to write and edit.")
       ->required()
       ->check(CLI::NonexistentPath);
+  std::string only;
+  program.add_option("--device", only, "Default: every device")->check(CLI::IsMember({"cpu", "cuda"}));
   CLI11_PARSE(program, argc, argv);
   twinlight::bench::Table table("The viewer");
   for (const twinlight::DeviceInfo& device : twinlight::usable_devices())
-    table.add_row(twinlight::bench::measure(model, scene, device));
+    if (device.id().starts_with(only)) table.add_row(twinlight::bench::measure(model, scene, device));
   std::filesystem::remove(scene);
 } catch (const std::exception& error) {
   fmt::print(stderr, "error: {}\n", error.what());

@@ -93,9 +93,14 @@ class BadAssetTest(RunTest):
     @needs_faults
     def test_a_crash_a_hang_and_a_lack_of_memory_cost_one_asset_each(self):
         self.run_program(f"batch in -o calm {QUICK} --device cpu")
-        self.add_models("in/02 crashes.gltf", "in/03 crashes.gltf", "in/05 hangs.gltf", "in/09 swells.gltf")
-        self.run_program(f"batch in -o out {QUICK} --device cpu --timeout 3 --memory-limit 0.5", 4, PRELOADED)
+        self.add_models("in/02 crashes.gltf", "in/03 crashes.gltf", "in/09 swells.gltf")
+        self.run_program(f"batch in -o out {QUICK} --device cpu --memory-limit 0.5", 4, PRELOADED)
         reasons = self.reasons()
+        # Apart, since on a busy machine the swelling may outlast a short timeout.
+        self.remove("out")
+        (self.folder / "in/09 swells.gltf").rename(self.folder / "in/05 hangs.gltf")
+        self.run_program(f"batch in -o out {QUICK} --device cpu --timeout 3", 4, PRELOADED)
+        reasons |= self.reasons()
         self.assertEqual(len(reasons), 4)
         for name, cause in (
             ("02 crashes", "Segmentation"),

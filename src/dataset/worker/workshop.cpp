@@ -22,14 +22,23 @@ void add_mesh(const Scene& scene, Package& package) {
   package.add(0, kMeshName, mesh.bytes());
 }
 
+// A rasterized view is too little to fill a large GPU. Each easel keeps its scene, so each needs room.
+size_t easels_for(const Recipe& recipe, const DeviceInfo& device) {
+  constexpr u64 kBytesOfEach = u64(16) << 30, kMost = 3;
+  if (device.kind == DeviceKind::cpu || recipe.settings.request.mode != Mode::raster) return 1;
+  return clamp_to<u64>(device.memory_bytes / kBytesOfEach, 1, kMost);
+}
+
 }  // namespace
 
 Workshop::Workshop(const Recipe& recipe, const DeviceInfo& device, int threads)
     : recipe_(recipe),
       layout_(recipe, device.kind),
       blocks_(assets_at_once(threads), layout_.bytes()),
-      shared_environment_(shared_environment(recipe)),
-      renderer_(device, threads) {}
+      easels_(easels_for(recipe, device), recipe, device, threads) {}
+
+Workshop::Easel::Easel(const Recipe& recipe, const DeviceInfo& device, int threads)
+    : environment(shared_environment(recipe)), renderer(device, threads) {}
 
 void Workshop::make(const Order& order, const Signal& signal, Notice& notice) {
   const Warn warn = [&](const std::string& message) {
@@ -71,25 +80,25 @@ double Workshop::render(std::shared_ptr<Scene> scene, std::span<const DatasetVie
   std::deque<std::future<void>> writes;
 
   signal(Notice::Kind::waiting, 0);
-  std::unique_lock turn(device_mutex_);
+  std::shared_ptr<Easel> easel = easels_.take();
   signal(Notice::Kind::working, 0);
   const Stopwatch clock;
   double waited_ms = 0;
-  show(std::move(scene));
+  easel->show(std::move(scene));
   for (u32 first = 0; first < views.size(); first += layout_.most_views()) {
     const u32 count = min_of(layout_.most_views(), u32(views.size()) - first);
     std::vector<Camera> cameras;
     for (const DatasetView& view : views.subspan(first, count)) cameras.push_back(camera_of(view, recipe_));
-    renderer_.render(cameras, request, [&](double share) {
+    easel->renderer.render(cameras, request, [&](double share) {
       signal(Notice::Kind::working, (first + share * count) / double(views.size()));
       return true;
     });
 
     const Stopwatch waiting;
-    BlockPool::Block block = blocks_.take();
+    std::shared_ptr<Bytes> block = blocks_.take();
     for (; writes.size() > blocks_.count(); writes.pop_front()) writes.front().get();
     waited_ms += waiting.milliseconds();
-    layout_.download(renderer_, block->data());
+    layout_.download(easel->renderer, block->data());
     // The future keeps the function, which must let go of the block by itself.
     writes.push_back(
         std::async(std::launch::async, [&writer, first, count, block = std::move(block)]() mutable {
@@ -97,26 +106,26 @@ double Workshop::render(std::shared_ptr<Scene> scene, std::span<const DatasetVie
         }));
   }
   const double busy_ms = clock.milliseconds() - waited_ms;
-  turn.unlock();
+  easel.reset();
   for (std::future<void>& write : writes) write.get();
-  return busy_ms / 1000;
+  return busy_ms / 1000 / double(easels_.count());
 }
 
 // An environment that all assets share passes from each to the next, and the device keeps what it made of it.
-void Workshop::show(std::shared_ptr<Scene> scene) {
+void Workshop::Easel::show(std::shared_ptr<Scene> scene) {
   const bool has_own = scene->environment.has_value();
-  if (!has_own) scene->environment = std::move(shown_ ? shown_->environment : shared_environment_);
+  if (!has_own) scene->environment = std::move(shown ? shown->environment : environment);
   try {
-    if (shown_)
-      renderer_.update(scene, {.shapes = true, .materials = true, .textures = true, .environment = has_own});
+    if (shown)
+      renderer.update(scene, {.shapes = true, .materials = true, .textures = true, .environment = has_own});
     else
-      renderer_.load(scene);
+      renderer.load(scene);
   } catch (...) {
-    if (!has_own) shared_environment_ = std::move(scene->environment);
-    shown_.reset();
+    if (!has_own) environment = std::move(scene->environment);
+    shown.reset();
     throw;
   }
-  shown_ = std::move(scene);
+  shown = std::move(scene);
 }
 
 }  // namespace twinlight::dataset

@@ -1,10 +1,10 @@
-// One device, shared by the threads that each take an asset from its file to its package. While one has the
-// device the others load and write, which is all the overlap there is.
+// One device, shared by the threads that each take an asset from its file to its package. While some render,
+// the others load and write.
 #pragma once
 
 #include "dataset/recipe/staging.h"
-#include "dataset/worker/block_pool.h"
 #include "dataset/worker/messages.h"
+#include "dataset/worker/pool.h"
 #include "dataset/worker/view_writer.h"
 
 namespace twinlight::dataset {
@@ -21,18 +21,23 @@ class Workshop {
   void make(const Order& order, const Signal& signal, Notice& notice);
 
  private:
+  // A renderer with its last scene. A GPU may have several, so that one's copies overlap another's kernels.
+  struct Easel {
+    Easel(const Recipe& recipe, const DeviceInfo& device, int threads);
+    void show(std::shared_ptr<Scene> scene);
+
+    std::optional<Environment> environment;  // that all assets share, until the first scene takes it
+    Renderer renderer;
+    std::shared_ptr<Scene> shown;
+  };
+
   double render(std::shared_ptr<Scene> scene, std::span<const DatasetView> views, ViewWriter& writer,
                 const Signal& signal);
-  void show(std::shared_ptr<Scene> scene);
 
   const Recipe& recipe_;
   BlockLayout layout_;
-  BlockPool blocks_;
-
-  std::mutex device_mutex_;
-  std::optional<Environment> shared_environment_;  // until the first scene takes it
-  Renderer renderer_;
-  std::shared_ptr<Scene> shown_;
+  Pool<Bytes> blocks_;
+  Pool<Easel> easels_;
 };
 
 }  // namespace twinlight::dataset
