@@ -63,7 +63,7 @@ struct CenterNormals : CenterPass {
   TL_INLINE ValuesOf<F> values(const ElementOf<F>& element, const View& view, Vec2Of<F> at) const {
     const TriangleOf<F> triangle = element.in_world(scene);
     const PixelRayOf<F> ray = view.ray_through(at);
-    const SoftwareSampler sampler = {scene.textures};
+    const SoftwareSamplerOf<true> sampler = {scene.textures};
     const PixelHit<F> hit = meet(triangle, element.primitive(scene).topology, view, ray);
     const Vec3Of<F> normal =
         SurfacePoint(scene, sampler, element, hit.footprint).normal(triangle, -unit(ray.direction));

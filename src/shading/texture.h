@@ -124,7 +124,10 @@ struct TextureView {
 
 /// A sampler has `Vec3 sample(texture, Footprint)`. This one is trilinear, with probes along the footprint's
 /// longer side as in the OpenGL extension EXT_texture_filter_anisotropic.
-struct SoftwareSampler {
+///
+/// The linker keeps one copy of a function. `kInExactFile` keeps the slower one from serving the fast files.
+template <bool kInExactFile>
+struct SoftwareSamplerOf {
   TextureView textures;
 
   template <Real F>
@@ -158,5 +161,6 @@ struct SoftwareSampler {
     return sum;
   }
 };
+using SoftwareSampler = SoftwareSamplerOf<false>;
 
 }  // namespace twinlight

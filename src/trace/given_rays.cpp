@@ -43,7 +43,7 @@ struct AnswerGivenRay {
     const Element element(scene, hit.id);
     const Triangle triangle = element.in_world(scene);
     const Footprint place = {{hit.u, hit.v}, Vec2(0), Vec2(0)};
-    const SoftwareSampler sampler = {scene.textures};
+    const SoftwareSamplerOf<true> sampler = {scene.textures};
     to.distance[at] = hit.t;
     to.barycentric[at] = place.at;
     to.position[at] = interpolate(triangle.v[0], triangle.v[1], triangle.v[2], place.at) + scene.origin;
