@@ -106,14 +106,19 @@ class Obj(ProgramTest):
         self.save("a.obj", "o first\nf 1 1 1\no strips\n" + "".join(strips + faces))
         header = "ply\nformat ascii 1.0\n" + 2 * "comment TextureFile a.png\n" + "element vertex 15\n"
         header += "".join(f"property float {axis}\n" for axis in "xyz") + "element face 5\n"
-        header += "property list uchar int vertex_indices\nproperty list uchar float texcoord\nproperty int texnumber\nend_header\n"
-        rows = [f"3 {3 * i} {3 * i + 1} {3 * i + 2} 6 0 0 1 0 0 1 {n}\n" for i, n in enumerate([0, 1, 1, 0, 1])]
+        header += "property list uchar int vertex_indices\nproperty list uchar float texcoord\n"
+        header += "property int texnumber\nend_header\n"
+        rows = [
+            f"3 {3 * i} {3 * i + 1} {3 * i + 2} 6 0 0 1 0 0 1 {n}\n" for i, n in enumerate([0, 1, 1, 0, 1])
+        ]
         self.save("a.ply", header + "".join(strips).replace("v ", "") + "".join(rows))
         self.save("a.png", [[(255, 0, 0)]])
 
         def check(options):
             for name in ("a.obj", "a.ply"):
-                self.run_program(f"render model/{name} {HEAD_ON} {options} -o triangle=t.npy -o material=m.npy")
+                self.run_program(
+                    f"render model/{name} {HEAD_ON} {options} -o triangle=t.npy -o material=m.npy"
+                )
                 assert_array_equal(self.read("t.npy")[60, [6, 19, 32, 45, 58]], [1, 2, 3, 4, 5])
                 self.assertLess(self.read("m.npy")[60, 45], self.read("m.npy")[60, 32])
 

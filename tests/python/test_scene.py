@@ -250,7 +250,9 @@ class ChangeTest(PythonTest):
             self.run_program(f"render card.gltf {support.HEAD_ON} --eye 0,0,{step} -o camera=pose.json")
             self.assertEqual(center(scene, "depth", pose="pose.json"), 2 + step)
         for step in (1, 2):
-            Path("sky.hdr").write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n" + 2 * bytes([128, 128, 128, 128 + step]))
+            Path("sky.hdr").write_bytes(
+                b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n" + 2 * bytes([128, 128, 128, 128 + step])
+            )
             self.assertAlmostEqual(center(scene, env="sky.hdr", **HEAD_ON)[0], step / 2, delta=0.02)
 
     def test_queries_see_the_scenes_own_time(self):
