@@ -16,7 +16,9 @@ ARCHITECTURES = "75-real;80-real;90"
 
 def run_module(*arguments: str | Path) -> None:
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # which has patchelf
-    variables = {"CUDAARCHS": ARCHITECTURES, **os.environ, "PATH": path}
+    # CMake reads CUDAARCHS only once, and an earlier `pip install .` may have configured for one GPU.
+    choice = f"-DCMAKE_CUDA_ARCHITECTURES={os.environ.get('CUDAARCHS', ARCHITECTURES)}"
+    variables = {**os.environ, "CMAKE_ARGS": f"{choice} {os.environ.get('CMAKE_ARGS', '')}", "PATH": path}
     subprocess.run([sys.executable, "-m", *arguments], check=True, env=variables, stdout=sys.stderr)
 
 
