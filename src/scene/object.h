@@ -7,9 +7,6 @@
 
 namespace twinlight {
 
-/// A scale of 0 is how an object is hidden.
-inline bool is_hidden_by(const DMat4& to_world) { return DMat3(to_world) == DMat3(0); }
-
 /// One placed mesh. The id pass numbers objects from 1.
 struct Object {
   std::string name;
@@ -17,7 +14,8 @@ struct Object {
   DMat4 to_world = DMat4(1);  // affine; it may shear, mirror or flatten
   bool is_light = false;      // the panel of a scene file's light
 
-  bool is_hidden() const { return is_hidden_by(to_world); }
+  /// A scale of 0 is how an object is hidden.
+  bool is_hidden() const { return DMat3(to_world) == DMat3(0); }
 };
 
 }  // namespace twinlight

@@ -179,7 +179,7 @@ void DeviceScene::upload_meshes(Device& device) {
 DVec3 DeviceScene::best_origin() const {
   Bounds all;
   for (u32 i = 0; i < source_->objects.size(); ++i)
-    if (!is_hidden_by(to_world(i)))
+    if (!source_->objects[i].is_hidden())
       all.add(around_corners(meshes_[source_->objects[i].mesh].box, to_world(i)));
   if (all.is_empty() || glm::length(all.center()) <= kFarAway * glm::length(all.high - all.low))
     return DVec3(0);

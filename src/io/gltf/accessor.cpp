@@ -14,31 +14,12 @@ constexpr u32 kInt8 = 5120, kUint8 = 5121, kInt16 = 5122, kUint16 = 5123, kUint3
 // Calls visit with a value of the C++ type. False for an unknown type.
 template <class Visit>
 bool visit_type(u64 type, Visit visit) {
-  if (type == kInt8) {
-    visit(std::int8_t());
-    return true;
-  }
-  if (type == kUint8) {
-    visit(u8());
-    return true;
-  }
-  if (type == kInt16) {
-    visit(std::int16_t());
-    return true;
-  }
-  if (type == kUint16) {
-    visit(u16());
-    return true;
-  }
-  if (type == kUint32) {
-    visit(u32());
-    return true;
-  }
-  if (type == kFloat) {
-    visit(float());
-    return true;
-  }
-  return false;
+  const auto is = [&](u32 code, auto value) {
+    if (type == code) visit(value);
+    return type == code;
+  };
+  return is(kInt8, std::int8_t()) || is(kUint8, u8()) || is(kInt16, std::int16_t()) || is(kUint16, u16()) ||
+         is(kUint32, u32()) || is(kFloat, float());
 }
 
 u32 component_count(Json type) {

@@ -1,8 +1,7 @@
 #include "io/mesh/read_obj.h"
 
-#include <numeric>
-
 #include <algorithm>
+#include <numeric>
 
 #include "io/files.h"
 #include "io/mesh/mtl.h"
